@@ -1,0 +1,1 @@
+"""The music core, corpora, model families and their evaluation."""

@@ -1,0 +1,1 @@
+"""Musical values and MIDI files. Nothing here imports torch."""

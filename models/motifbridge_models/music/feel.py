@@ -1,0 +1,83 @@
+"""Plays written notes the way the music around them is played."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from .grid import note_array, snap
+from .meter import QUARTER, Meter
+from .note import Note, in_order
+
+_DONORS = 384
+_PLAIN_VELOCITY, _DOWNBEAT_ACCENT = 84, 10
+_SAME_LENGTH = 1.16  # a played length within this ratio stands for the written one
+
+
+class Feel:
+    """Each new note borrows velocity, timing and length from the played note that is most like it."""
+
+    def __init__(self, played: Sequence[Note], meter: Meter, drums: bool = False) -> None:
+        self.meter, self.drums = meter, drums
+        self.played = note_array(played)
+        self.written = snap(self.played[:, 1], meter)
+
+    def _in_bar(self, ticks: np.ndarray) -> np.ndarray:
+        return np.array([tick - self.meter.start(self.meter.bar_at(tick)) for tick in ticks.tolist()])
+
+    def play(self, notes: Sequence[Note], lengths: bool = True) -> list[Note]:
+        """The notes in the order given."""
+        if not len(self.played):
+            accents = _DOWNBEAT_ACCENT * (self._in_bar(note_array(notes)[:, 1]) == 0)
+            return [n._replace(velocity=_PLAIN_VELOCITY + int(a)) for n, a in zip(notes, accents, strict=True)]
+        batches = (notes[first : first + 128] for first in range(0, len(notes), 128))
+        return [note for batch in batches for note in self._play(note_array(batch), lengths)]
+
+    def _play(self, new: np.ndarray, lengths: bool) -> list[Note]:
+        middle = int(np.searchsorted(self.written, new[len(new) // 2, 1]))
+        first = max(min(middle - _DONORS // 2, len(self.played) - _DONORS), 0)
+        played, written = self.played[first : first + _DONORS], self.written[first : first + _DONORS]
+        place, donor_place = self._in_bar(new[:, 1])[:, None], self._in_bar(written)
+
+        interval = np.abs(new[:, :1] - played[:, 0])  # [new, donors], like every cost
+        likeness = (20.0 * (interval > 0) if self.drums else interval / 8) + (
+            np.abs(new[:, 1:2] - written) / (24 * QUARTER)
+        )
+        other_beat_place = place % QUARTER != donor_place % QUARTER
+        placed = likeness + (place != donor_place)
+        rows = np.arange(len(new))
+        velocities = played[(placed + 2 * other_beat_place).argmin(axis=1), 3]
+        timing = (placed + 1000 * other_beat_place).argmin(axis=1)
+        starts = new[:, 1] + (played[timing, 1] - written[timing]) * ~other_beat_place[rows, timing]
+
+        durations = new[:, 2]
+        if lengths:
+            ratio = np.abs(np.log(played[:, 2] / new[:, 2:3]))
+            unlike = ratio > np.log(_SAME_LENGTH)
+            donor = (likeness + 20 * ratio + 1000 * unlike).argmin(axis=1)
+            durations = np.where(unlike[rows, donor], durations, played[donor, 2])
+        return list(map(Note, *np.stack([new[:, 0], starts, durations, velocities]).tolist()))
+
+
+def without_clashes(new: Sequence[Note], fixed: Sequence[Note], monophonic: bool) -> list[Note]:
+    """Shortens or delays new notes, so that no pitch is struck while it sounds. Fixed notes never move.
+
+    In a monophonic part every pitch counts as the same one.
+    """
+
+    def lane(entry: tuple[Note, bool]) -> int:
+        return 0 if monophonic else entry[0].pitch
+
+    entries = [*((note, False) for note in fixed), *((note, True) for note in new)]
+    result = []
+    for _, group in groupby(sorted(entries, key=lambda entry: (lane(entry), entry[0].start)), key=lane):
+        voice, held_until = list(group), -(2**31)
+        for index, (note, is_new) in enumerate(voice):
+            if not is_new:
+                held_until = max(held_until, note.end)
+                continue
+            start = max(note.start, held_until)
+            end = min(note.end, voice[index + 1][0].start) if index + 1 < len(voice) else note.end
+            if end > start:
+                result.append(note._replace(start=start, duration=end - start))
+    return list(in_order(result))

@@ -1,0 +1,64 @@
+"""What every operation returns, and what every operation is asked."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from .clip import Clip
+from .key import Key
+from .note import Note, in_order
+
+Span = tuple[int, int]  # ticks: start <= tick < end
+
+
+@dataclass(frozen=True)
+class Ask:
+    """The parameters that all operations share. `key`, `low` and `high` are hard rules when given."""
+
+    key: Key | None = None
+    low: int | None = None
+    high: int | None = None
+    takes: int = 1
+    seed: int = 0
+    temperature: float = 0.8
+    style: str | None = None
+    stated: frozenset[str] = frozenset()  # which of "meter" and "tempo" were parameters, and so beat a prompt
+
+    def allowed(self, low: int = 0, high: int = 127) -> list[int]:
+        """The pitches that the rules leave, with `low` and `high` standing in for limits not given."""
+        low = self.low if self.low is not None else low if self.high is None else min(low, self.high - 12)
+        high = self.high if self.high is not None else high if self.low is None else max(high, self.low + 12)
+        classes = self.key.pitch_classes if self.key else range(12)
+        return [pitch for pitch in range(max(low, 0), min(high, 127) + 1) if pitch % 12 in classes]
+
+
+@dataclass(frozen=True)
+class Take:
+    """In each part of `parts`, those notes replace the ones that start in `spans`. Nothing else changes."""
+
+    base: Clip = field(repr=False)  # the request's clip, at the take's length, meter and tempo
+    parts: Mapping[int, tuple[Note, ...]]
+    start: int  # the bar lines around what was written
+    end: int
+    spans: tuple[Span, ...]
+    seed: int
+    key: Key
+    label: str
+    details: Mapping[str, str | int | float] = field(default_factory=dict)
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self.parts.get(0, ())
+
+    @cached_property
+    def clip(self) -> Clip:
+        """The whole clip with the take in place."""
+        parts = [*self.base.parts, *[()] * (max(self.parts, default=0) + 1 - len(self.base.parts))]
+        for part, notes in self.parts.items():
+            parts[part] = in_order([*(note for note in parts[part] if not self.covers(note)), *notes])
+        return self.base.changed(parts=tuple(parts))
+
+    def covers(self, note: Note) -> bool:
+        return any(start <= note.start < end for start, end in self.spans)
