@@ -1,0 +1,1 @@
+"""What every model family shares: blocks, sampling, training, weights and runners."""

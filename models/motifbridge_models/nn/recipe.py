@@ -1,0 +1,22 @@
+"""What a family gives the shared training loop."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..corpora.song import Split
+from .batching import Arrays
+
+
+@dataclass(frozen=True)
+class Recipe:
+    presets: Mapping[str, Any]  # each a Config dataclass
+    network: Callable[[Any], Any]  # Config to a module with `loss(batch)`
+    pieces: Callable[[Path, Split], Iterable[Arrays]]  # data folder to encoded songs
+    batches: Callable[[Sequence[Arrays], np.random.Generator], Iterator[list[Arrays]]]  # the groups of one update
+    learning_rate: float = 2.5e-3
+    weight_decay: float = 0.05
+    validation_updates: int = 24

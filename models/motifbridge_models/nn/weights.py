@@ -1,0 +1,52 @@
+"""Weight files: safetensors with readable metadata and a format version. Reading needs no torch."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from ..music.errors import MotifbridgeError
+from ..music.files import write_whole
+from .batching import Arrays
+
+FORMAT = "1"
+
+
+@dataclass(frozen=True)
+class Weights:
+    tensors: Arrays
+    config: dict[str, Any]
+    training: dict[str, Any]  # how they came about, for the model card
+
+    def write(self, path: Path) -> None:
+        """Floats are stored at half precision, which halves the package and costs nothing measurable."""
+        tensors = {name: t.astype(np.float16) if t.dtype == np.float32 else t for name, t in self.tensors.items()}
+        metadata = {
+            "format": FORMAT,
+            "config": json.dumps(self.config),
+            "training": json.dumps(self.training),
+        }
+        write_whole(path, safetensors.numpy.save(tensors, metadata))
+
+    @classmethod
+    def read(cls, path: Path) -> "Weights":
+        config, training = read_metadata(path)
+        stored = safetensors.numpy.load_file(path)
+        tensors = {name: t.astype(np.float32) if t.dtype == np.float16 else t for name, t in stored.items()}
+        return cls(tensors, config, training)
+
+
+def read_metadata(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The network's config and the facts of its training."""
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            metadata = file.metadata() or {}
+        if (found := metadata.get("format", "none")) != FORMAT:
+            raise ValueError(f"they have format {found}, and this release reads format {FORMAT}")
+        return json.loads(metadata["config"]), json.loads(metadata["training"])
+    except (OSError, ValueError, KeyError, safetensors.SafetensorError) as error:
+        raise MotifbridgeError(f"cannot read the weights {path}: {error}", "weights") from None
