@@ -1,0 +1,1 @@
+"""Bar inpainting. See MODEL_CARD.md for the paper and the departures from it."""

@@ -1,0 +1,102 @@
+"""Training examples: windows of songs under the paper's two bar-masking schemes."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..music.grid import STEPS
+from ..nn.batching import Arrays, stack
+from .corpus import CORPORA, SHARES, Piece, arrangement, role_of
+from .problem import MAX_GAP_BARS, MAX_WINDOW_STEPS, Problem, transposed
+from .tokens import DURATION, DURATIONS, END, NO_PITCH, ONSET, Marks, between, merge, to_steps
+
+MAX_STEPS = 112
+GROUPS, GROUP_SIZE = 3, 14  # one update reads a group each of short, middling and long examples
+_SEQUENCES = {
+    *("steps", "step_present", "neighbours", "neighbour_clock", "neighbour_present"),
+    *("beats", "beat_places", "beat_clock", "beat_present", "echo_beats", "echo_open"),
+}
+
+
+def mask_random_bars(bars: int, rng: np.random.Generator) -> tuple[np.ndarray, int]:
+    """Half the bars, anywhere. One run is the target, and those before it count as already written."""
+    hidden = rng.permutation(bars) < max(bars // 2, 1)
+    first = int(rng.choice(np.flatnonzero(hidden & ~np.append(False, hidden[:-1]))))
+    hidden[:first] = False
+    return hidden, first
+
+
+def mask_consecutive_bars(bars: int, rng: np.random.Generator) -> tuple[np.ndarray, int]:
+    """One run: in the middle as in the paper, and at either end for `extend` and for opening bars."""
+    count = min(int(rng.choice([1, 2, 3, 4, 8], p=[0.14, 0.55, 0.05, 0.21, 0.05])), bars)
+    draw = rng.random()
+    first = bars - count if draw < 0.17 else (bars - count) // 2 if draw < 0.4 else rng.integers(bars - count + 1)
+    return (np.arange(bars) >= first) & (np.arange(bars) < first + count), int(first)
+
+
+def draw_example(piece: Piece, bars: int, rng: np.random.Generator) -> Arrays | None:
+    """None if the gap has a silent bar: people ask for music, so the model learns only gaps that hold some."""
+    all_lines = piece["bar_lines"]
+    bars = min(bars, len(all_lines) - 1)
+    opening = len(all_lines) - 1 - bars if rng.random() < 0.04 else rng.integers(len(all_lines) - bars)
+    lines = all_lines[opening : opening + bars + 1]
+    lines = lines[lines - lines[0] <= MAX_WINDOW_STEPS]
+    if len(lines) < 2:
+        return None
+    hidden, first = (mask_random_bars if rng.random() < 0.15 else mask_consecutive_bars)(len(lines) - 1, rng)
+    last = first + min(int(np.argmin(np.append(hidden[first:], False))), MAX_GAP_BARS)
+
+    parts = np.split(piece["notes"], piece["part_sizes"].cumsum()[:-1])
+    own_parts, context_parts = arrangement(piece, rng)
+    own, others = (
+        merge([between(parts[part], lines[0], lines[-1]) for part in chosen]) - [lines[0], 0, 0]
+        for chosen in (own_parts, context_parts)
+    )
+    ends_piece, lines = lines[last] == all_lines[-1], lines - lines[0]
+    target = between(own, lines[first], lines[last])
+    ends = target[:, ONSET] + DURATIONS[target[:, DURATION]]
+    if not all(((target[:, ONSET] < lines[b + 1]) & (ends > lines[b])).any() for b in range(first, last)):
+        return None
+
+    drums = bool(piece["drums"][own_parts[0]])
+    from_nothing = rng.random() < (0.12 if len(others) else 0.02)
+    hidden |= from_nothing
+    marks = Marks(
+        tempo=float(piece["tempo"]) if rng.random() < 0.6 else None,
+        role="drums" if drums else role_of(own) if from_nothing or rng.random() < 0.3 else None,
+        notes_per_beat=len(target) * STEPS / (lines[last] - lines[first]) if rng.random() < 0.2 else None,
+        ends_phrase=bool(ends_piece),
+    )
+    visible = own[~hidden[np.searchsorted(lines, own[:, ONSET], side="right") - 1]]
+    problem = Problem(visible, others, lines, hidden, first, last, marks)
+    key = problem.detected_key()
+    if not len(visible) + len(others) or rng.random() < 0.1:  # as if the user had named the key
+        key = Problem(own, others, lines, hidden, first, last, marks).detected_key()
+    shift = 0 if drums else key.to_white_keys + 12 * int(rng.choice([0, -1, 1], p=[0.88, 0.06, 0.06]))
+    return with_answer(problem, target, shift, MAX_STEPS)
+
+
+def with_answer(problem: Problem, target: np.ndarray, shift: int, max_steps: int | None = None) -> Arrays:
+    steps = to_steps(transposed(target, shift) - [problem.start, 0, 0], problem.end - problem.start)[:max_steps]
+    return problem.arrays(shift) | {"steps": steps, "step_present": np.ones(len(steps), np.float32)}
+
+
+def stack_examples(examples: Sequence[Arrays]) -> Arrays:
+    batch = stack(examples, _SEQUENCES)
+    batch["steps"][batch["step_present"] == 0] = (0, NO_PITCH, 0, END)
+    return batch
+
+
+def batches(pieces: Sequence[Piece], rng: np.random.Generator) -> Iterator[list[Arrays]]:
+    corpus = np.array([piece["corpus"] for piece in pieces])
+    weights = np.array([len(piece["bar_lines"]) ** 0.8 for piece in pieces])
+    weights *= np.array([SHARES[name] for name in CORPORA])[corpus] / np.bincount(corpus, weights)[corpus]
+    cumulative = weights.cumsum() / weights.sum()
+    while True:
+        bars = int(rng.choice([16, 8, rng.integers(1, 13), rng.integers(13, 29)], p=[0.45, 0.22, 0.2, 0.13]))
+        examples: list[Arrays] = []
+        while len(examples) < GROUPS * GROUP_SIZE:
+            if example := draw_example(pieces[np.searchsorted(cumulative, rng.random())], bars, rng):
+                examples.append(example)
+        examples.sort(key=lambda example: len(example["steps"]))
+        yield [stack_examples(examples[start : start + GROUP_SIZE]) for start in range(0, len(examples), GROUP_SIZE)]

@@ -1,0 +1,116 @@
+"""The `inpaint` and `extend` operations."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from statistics import median
+from typing import Any
+
+from ..music.clip import MAX_TICK, Clip
+from ..music.errors import MotifbridgeError
+from ..music.feel import Feel
+from ..music.key import Key
+from ..music.meter import QUARTER
+from ..music.note import Note, in_order, pitch_name
+from ..music.take import Ask, Take
+from ..nn.runner import Runners
+from ..nn.takes import distinct_takes
+from .filling import Controls, Filling
+from .gap import Gap, parse_bars
+from .kept import Inside
+from .performance import perform
+from .surroundings import Surroundings, is_monophonic
+
+_GENERAL_MIDI_KIT = (36, 38, 42, 43, 45, 46, 48, 49, 51)
+
+
+def inpaint(runners: Runners, clip: Clip, ask: Ask, gap: str | None = None, **controls: Any) -> list[Take]:
+    if gap is None and clip.notes:
+        raise MotifbridgeError(f'gap is missing; say which of the {clip.bars} bars to rewrite, as in "5-6"')
+    runs = parse_bars(gap) if gap else [range(1, (clip.bars or 4) + 1)]
+    if runs[-1][-1] > clip.bars:
+        if clip.notes:
+            raise MotifbridgeError(
+                f"gap reaches bar {runs[-1][-1]}, but the clip has {clip.bars} bars; "
+                "use extend, or give a length if it ends in silence"
+            )
+        clip = _lengthened(clip, runs[-1].stop)
+    bars = Gap.of(runs, clip)
+    outside = [note for note in clip.notes if not bars.replaces(note)]
+    return _fill(runners, clip, ask, bars, outside, Controls(**controls), f"inpaint {bars}")
+
+
+def extend(runners: Runners, clip: Clip, ask: Ask, bars: int = 4, **controls: Any) -> list[Take]:
+    """The new bars follow the clip's length; any note already there is kept, and written around."""
+    run = range(clip.bars + 1, clip.bars + 1 + bars)
+    clip = _lengthened(clip, run.stop)
+    gap = Gap.of([run], clip)
+    there = [index for index, note in enumerate(clip.notes) if gap.replaces(note)]
+    outside = [note for note in clip.notes if not gap.replaces(note)]
+    chosen = Controls(**controls | {"lock": there})
+    return _fill(runners, clip, ask, gap, outside, chosen, f"extend {gap}")
+
+
+def _lengthened(clip: Clip, until_bar: int) -> Clip:
+    if (length := clip.meter.start(until_bar)) > MAX_TICK:
+        raise MotifbridgeError(f"bar {until_bar - 1} lies past the limit of {MAX_TICK} ticks", "limit")
+    return clip.changed(length=length)
+
+
+def _fill(
+    runners: Runners, clip: Clip, ask: Ask, gap: Gap, outside: list[Note], controls: Controls, label: str
+) -> list[Take]:
+    clip = clip.changed(drums=True) if controls.drums else clip
+    filling = _plan(clip, ask, gap, outside, controls)
+    runner = runners.get("inpaint", ask.style)
+    donors = [*outside, *filling.inside.notes] or [note for part in clip.parts[1:] for note in part]
+    feel = Feel(in_order(donors), clip.meter, clip.drums)
+    in_spans = [note for note in outside if gap.run_of(note) is not None]
+
+    takes = []
+    for seed, written in distinct_takes(
+        ask, lambda seeds: filling.write(runner, seeds), lambda notes: notes[:, :2].tobytes()
+    ):
+        notes = perform(filling, feel, written, seed)
+        key = ask.key or filling.around.key or Key.detect(notes)
+        parts = {0: in_order([*in_spans, *notes])}
+        takes.append(Take(clip, parts, gap.edges[0][0], gap.edges[-1][1], gap.spans, seed, key, label))
+    return takes
+
+
+def _plan(clip: Clip, ask: Ask, gap: Gap, outside: list[Note], controls: Controls) -> Filling:
+    inside = Inside.of(clip, gap, controls.lock, wanted=bool(controls.keep) or controls.amount < 1)
+    if controls.keep and not inside.notes:
+        raise MotifbridgeError(f"keep is {controls.keep}, but bars {gap} hold no notes to keep")
+    known = in_order([*outside, *inside.notes])
+    role = controls.role or (None if known else "melody")
+    controls = replace(controls, drums=clip.drums, role=role)
+
+    if clip.drums:
+        kit = {note.pitch for note in known or clip.notes} or set(_GENERAL_MIDI_KIT)
+        pitches = [pitch for pitch in replace(ask, key=None).allowed() if pitch in kit]
+    else:
+        pitches = ask.allowed()
+    if not pitches:
+        raise MotifbridgeError(f"low and high leave no {'drum of this clip' if clip.drums else f'note of {ask.key}'}")
+    if controls.keep == "pitches" and (stray := {note.pitch for note in inside.notes} - set(pitches)):
+        raise MotifbridgeError(f"keep is pitches, but {pitch_name(min(stray))} is outside the key or range given")
+
+    # A note that sounds through a whole gap would leave one voice nothing to play.
+    held = [note for note in outside if note.duration > QUARTER // 2 and note.end > gap.edges[0][0]]
+    smothered = any(
+        n.start < start and n.end > max(end - QUARTER // 2, start) for start, end in gap.edges for n in held
+    )
+    monophonic = role in ("melody", "bass") if role else is_monophonic(known)
+    lift = 0 if clip.drums or inside.notes or not outside else _lift(median(n.pitch for n in outside), pitches)
+    around = Surroundings(clip, gap, outside, lift)
+    return Filling(ask, controls, around, inside, pitches, monophonic and not smothered and not clip.drums)
+
+
+def _lift(middle: float, pitches: list[int]) -> int:
+    """Whole octaves from the clip's register to a range that excludes it; else the fill would hug one limit."""
+    low, high = pitches[0], pitches[-1]
+    if low <= middle <= high:
+        return 0
+    margin = min((high - low) / 2, 9)
+    return 12 * round((min(max(middle, low + margin), high - margin) - middle) / 12)

@@ -1,0 +1,119 @@
+"""The two pure functions that a runner executes: encode a window, and write one note of every take."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
+
+from ..nn.batching import DISCOURAGED
+from ..nn.blocks import barred, rows
+from ..nn.sampling import choose
+from . import echo_notes
+from .echo_notes import Step
+from .network import Config, Network, Tensors
+from .tokens import END, NO_PITCH, REACH, WAIT
+
+
+def build(config: dict[str, Any]) -> Network:
+    return Network(Config(**config))
+
+
+def step(network: Network, given: Tensors) -> Tensors:
+    """`given` holds the problem, its encoding, the tables and script of rules.py, the noise and the state."""
+    onset, sounds, last_pitch, last_duration, last_distance, floor, row, done = given["cursor"][:, None].unbind(-1)
+    remaining = given["gap_length"][:, None] - onset
+    now = Step(onset, remaining, sounds > 0, last_pitch, last_duration, last_distance, floor)
+    script = rows(given["script"], row).unbind(dim=-1)
+    lowest, highest, _, _, _, _, kept_duration, sounds_until = script
+
+    offer = echo_notes.offer(given["echo_notes"], given["echo_shifts"], given["written"][:, None], now)
+    ages = torch.arange(REACH, 0, -1, device=onset.device)[None]
+    seen = pad(given["seen"][:, 1:], (0, 1))
+    mask = torch.cat([given["memory_mask"], seen[:, None, None]], dim=-1)
+    caches = [(given[f"keys_{layer}"], given[f"values_{layer}"]) for layer in range(len(network.decoder))]
+    reading = network.read(given, now, offer, given["hits"], ages, mask, caches)
+
+    pitches = network.pitches
+    free = (pitches >= floor[..., None]) & (given["free_at"][:, None] <= onset[..., None])
+    allowed = free & (rows(given["pitch_rules"], onset) > 0)
+    locked = free & (rows(given["pitch_rules"], onset) > 1)
+    # A chord is written upwards, so it may not pass a locked pitch.
+    next_lock = torch.where(locked, pitches, NO_PITCH).amin(dim=-1)
+    fits = (pitches >= lowest[..., None]) & (pitches <= torch.minimum(highest, next_lock)[..., None])
+    pitch = choose(reading.pitch_logits + barred(allowed) + ~fits * DISCOURAGED, given["pitch_noise"][:, None])
+    pitch = torch.where(now.sounds, pitch, NO_PITCH)
+
+    sequel = echo_notes.sequel(offer, now, pitch)
+    after = network.after(given, now, offer, sequel, reading, pitch)
+    above = pitches > pitch[..., None]
+    rules = _distance_rules(network, given, now, script, _any(allowed & above), _any(locked & above))
+    distance = choose(after.distance_logits + rules, given["distance_noise"][:, None])
+    duration = choose(network.duration_logits(given, now, after, distance), given["duration_noise"][:, None])
+    duration = torch.where(kept_duration >= 0, kept_duration, duration)
+
+    finished = (done > 0) | (distance == END)
+    cursor = [
+        torch.where(finished, onset, onset + distance),
+        (distance < WAIT).long(),
+        torch.where(now.sounds, pitch, last_pitch),
+        torch.where(now.sounds, duration, last_duration),
+        distance,
+        torch.where(now.sounds & (distance == 0), pitch + 1, 0),
+        torch.minimum(row + (distance < WAIT), given["last_row"][:, None]),
+        finished.long(),
+    ]
+    return {
+        "token": torch.cat([onset, pitch, duration, distance], dim=1),
+        "done": finished,
+        "next_cursor": torch.cat(cursor, dim=1),
+        "next_free_at": torch.where(pitches == pitch, sounds_until, given["free_at"]),
+        "next_seen": seen,
+        "next_written": torch.cat([given["written"][:, 1:], echo_notes.pack(now, pitch, duration)], dim=1),
+        "next_hits": torch.cat([given["hits"][:, 1:], echo_notes.hits(offer, sequel, distance, duration)], dim=1),
+        **{f"next_keys_{layer}": keys for layer, (keys, _) in enumerate(reading.caches)},
+        **{f"next_values_{layer}": values for layer, (_, values) in enumerate(reading.caches)},
+    }
+
+
+def _any(flags: Tensor) -> Tensor:
+    return flags.float().amax(dim=-1, keepdim=True) > 0
+
+
+def _distance_rules(
+    network: Network,
+    given: Tensors,
+    now: Step,
+    script: tuple[Tensor, ...],
+    has_room: Tensor,
+    owes_lock: Tensor,
+) -> Tensor:
+    _, _, shortest, longest, earliest, latest, _, _ = (column[..., None] for column in script)
+    distances, sounds = network.distances, now.sounds[..., None]
+    landings = now.onset[..., None] + distances
+    open_onset = given["open_onsets"].gather(1, landings[:, 0])[:, None] > 0
+    chord = (distances == 0) & sounds
+    possible = torch.where(chord, has_room.float(), (open_onset | (distances == WAIT)).float())
+    chordal = given["chords_allowed"][:, None, None] > 0
+
+    after_note, after_silence = rows(given["deadlines"], now.onset).split(1, dim=-1)
+    deadline = torch.minimum(torch.where(sounds, after_note, after_silence), latest)
+    deadline = torch.where(owes_lock, now.onset[..., None], deadline)
+    every = torch.cat([distances.expand_as(landings), now.remaining[..., None]], dim=-1)  # END lands on the end
+    ends = now.onset[..., None] + every
+    waits = pad(distances == WAIT, (0, 1))
+    timely = (ends <= deadline) & (every <= longest) & (every >= shortest * sounds) & ((ends >= earliest) | waits)
+    unwanted = pad((chord & ~chordal & ~owes_lock).float(), (0, 1)) + (~timely).float()
+    return pad(barred(possible), (0, 1)) + unwanted * DISCOURAGED + given["distance_bias"][:, None]
+
+
+GRAPHS = {"encode": Network.encode, "step": step}
+VARYING = {
+    **dict.fromkeys(("beats", "beat_places", "beat_clock", "beat_present", "echo_beats", "echo_open"), (1,)),
+    **dict.fromkeys(("neighbours", "neighbour_clock", "neighbour_present", "aligned"), (1,)),
+    **dict.fromkeys(
+        ("script", "gap_places", "gap_clock", "onset_use", "pitch_rules", "open_onsets", "deadlines"), (1,)
+    ),
+    **dict.fromkeys(("echo_notes", "memory_values"), (2,)),
+    **dict.fromkeys(("memory_keys", "memory_mask"), (3,)),
+}

@@ -1,0 +1,130 @@
+"""The rules for one stretch of a gap, as the masks that the decoding step applies.
+
+Tables are indexed by time. The script is indexed by note, and spells out a kept rhythm or kept pitches.
+Times are grid steps from the start of the stretch.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from math import log2
+
+import numpy as np
+
+from ..nn.batching import Arrays
+from .tokens import DISTANCES, DURATION, ONSET, PITCH, PITCHES, WAIT
+
+_NEVER = 10**6
+LOWEST, HIGHEST, SHORTEST, LONGEST, EARLIEST, LATEST, KEPT_DURATION, SOUNDS_UNTIL = range(8)
+_FREE_ROW = np.array([-PITCHES, 2 * PITCHES, 0, _NEVER, 0, _NEVER, -1, 0])
+_ALLOWED, _LOCKED = 1, 2
+_DENSITY_PULL = 1.0  # nats for each doubling of density and of distance
+
+
+def _no_notes() -> np.ndarray:
+    return np.zeros((0, 3), np.int64)
+
+
+@dataclass
+class Rules:
+    bar_lines: np.ndarray  # of the stretch, from 0
+    pitches: np.ndarray  # [PITCHES], true where allowed
+    onsets: np.ndarray  # [length], true where a new note may start
+    sounding: list[tuple[int, int, int]]  # (pitch, start, end) of notes that stay, and may not be struck again
+    monophonic: bool
+    patience: int = 1  # the next onset comes within this many bars after the present one
+    density: float = 1.0
+    locked: np.ndarray = field(default_factory=_no_notes)
+    closed: np.ndarray | None = None  # [length], true where only locked notes may start
+    keep: str | None = None
+    original: np.ndarray = field(default_factory=_no_notes)  # what `keep` keeps
+    original_ends: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
+
+    @property
+    def length(self) -> int:
+        return int(self.bar_lines[-1])
+
+    def _pitch_table(self) -> np.ndarray:
+        """[time, pitch]: 0 barred, 1 allowed, 2 locked."""
+        table = np.zeros((self.length + WAIT + 1, PITCHES), np.int32)
+        opens = self.onsets.copy()
+        if self.keep:
+            opens[self.original[:, ONSET]] = True
+        elif self.closed is not None:
+            opens &= ~self.closed
+        table[np.flatnonzero(opens)] = self.pitches
+        if self.keep != "pitches":
+            for pitch, start, end in self.sounding:
+                table[max(start, 0) : max(end, 0), pitch] = 0
+                if self.keep:
+                    table[
+                        self.original[(self.original[:, ONSET] < start) & (self.original_ends > start), ONSET],
+                        pitch,
+                    ] = 0
+        table[self.locked[:, ONSET], self.locked[:, PITCH]] = _ALLOWED if self.keep else _LOCKED
+        return table
+
+    def tables(self, transposition: int) -> Arrays:
+        table = self._pitch_table()
+        moved = np.zeros_like(table)
+        kept = slice(max(-transposition, 0), PITCHES - max(transposition, 0))
+        moved[:, kept.start + transposition : kept.stop + transposition] = table[:, kept]
+        open_onsets = moved.any(axis=1)
+        distances = np.arange(DISTANCES).clip(3, WAIT)
+        script = self._script(table)
+        if self.keep:
+            script[:, [LOWEST, HIGHEST]] += transposition
+        return {
+            "pitch_rules": moved,
+            "script": script,
+            "last_row": np.array(len(script) - 1),
+            "open_onsets": open_onsets.astype(np.float32),
+            "deadlines": self._deadlines(open_onsets),
+            "chords_allowed": np.array(not self.monophonic or bool(self.keep), np.float32),
+            "distance_bias": (-_DENSITY_PULL * log2(self.density) * np.log2(distances)).astype(np.float32),
+        }
+
+    def _deadlines(self, open_onsets: np.ndarray) -> np.ndarray:
+        """[time, (after a note, after silence)]: when the next note must start, so as to skip no lock and no bar."""
+        times = np.arange(len(open_onsets))
+        if self.keep:
+            return np.full((len(times), 2), _NEVER)
+        locks = np.append(self.locked[:, ONSET], _NEVER)
+        openings = np.append(np.flatnonzero(open_onsets), _NEVER)
+        bar = np.searchsorted(self.bar_lines, times, side="right") - 1
+        last_steps = np.append(self.bar_lines[1:] - 1, [_NEVER] * (self.patience + 2))
+        columns = []
+        for since, bars in (
+            (times + 1, bar + self.patience),
+            (times, (bar + self.patience - 1) * (times > 0)),
+        ):
+            soonest, lock = (steps[np.searchsorted(steps, since)] for steps in (openings, locks))
+            columns.append(np.minimum(np.maximum(last_steps[bars], soonest), lock))
+        return np.stack(columns, axis=1)
+
+    def _script(self, table: np.ndarray) -> np.ndarray:
+        """Row n bounds the pitch of note n (from 1), and the onset of the note after it."""
+        notes = self.original if self.keep else _no_notes()
+        script = np.tile(_FREE_ROW, (len(notes) + 1, 1))
+        if not self.keep:
+            return script
+        locked = np.isin(notes[:, :2] @ [PITCHES, 1], self.locked[:, :2] @ [PITCHES, 1])
+        script[-1, EARLIEST] = self.length
+        openings, latest = np.flatnonzero(table.any(axis=1)), self.length
+        # Working backwards, and down each chord, leaves room for the notes that must still come.
+        for onset in np.unique(notes[:, ONSET])[::-1]:
+            chord, ceiling = np.flatnonzero(notes[:, ONSET] == onset), PITCHES
+            for index in chord[::-1]:
+                fixed, pitch = locked[index] or self.keep == "pitches", notes[index, PITCH]
+                ceiling = pitch if fixed else np.flatnonzero(table[onset, :ceiling]).max(initial=0)
+                script[index + 1, [LOWEST, HIGHEST]] = pitch * fixed, ceiling
+            if self.keep == "rhythm" or locked[chord].any():
+                earliest = latest = onset
+            else:
+                held = [end for pitch, start, end in self.sounding if start < onset and pitch in notes[chord, PITCH]]
+                earliest, latest = min(max(held, default=0), onset), openings[openings < latest][-1]
+            script[chord[0], [SHORTEST, EARLIEST, LATEST]] = 1, earliest, latest
+            script[chord[1:], LONGEST] = 0
+        if self.keep == "rhythm":
+            script[1:, KEPT_DURATION], script[1:, SOUNDS_UNTIL] = notes[:, DURATION], self.original_ends
+        return script

@@ -1,0 +1,90 @@
+"""REMI Lite in compound form: a note is one (distance, pitch, duration) token on a 24-step grid.
+
+Bars and the meter are positions rather than tokens, and the tempo and end-of-phrase marks share one
+header, so a bar has no limit on its notes and needs no padding.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log2
+
+import numpy as np
+
+from ..music.grid import STEP, note_array, snap
+from ..music.meter import Meter
+from ..music.note import Note
+
+PITCHES = 128
+NO_PITCH = PITCHES  # a step that only moves through silence
+
+# Distance to the next onset: 0 adds to the chord, WAIT moves on a whole note with no onset, END closes the gap.
+WAIT = 96
+END = 97
+DISTANCES = 98
+
+DURATIONS = np.array([2, 3, 4, 6, 8, 9, 12, 16, 18, 24, 30, 36, 42, 48, 60, 72, 84, 96, 120, 144, 168, 192, 288, 384])
+NO_DURATION = len(DURATIONS)
+_DURATION_EDGES = np.sqrt(DURATIONS[1:] * DURATIONS[:-1]) * STEP
+
+REACH = 48  # how many of its own notes the decoder looks back over
+
+ROLES = ("melody", "bass", "chords", "piano", "drums")
+TEMPO_CLASSES, DENSITY_CLASSES = 12, 20
+
+ONSET, PITCH, DURATION = range(3)  # the columns of an encoded part
+
+
+def duration_class(ticks: np.ndarray) -> np.ndarray:
+    return np.searchsorted(_DURATION_EDGES, ticks)
+
+
+def encode(notes: Sequence[Note], meter: Meter) -> np.ndarray:
+    """[notes, (onset step, pitch, duration class)], by onset and then pitch."""
+    played = note_array(notes)
+    return merge([np.stack([snap(played[:, 1], meter) // STEP, played[:, 0], duration_class(played[:, 2])], 1)])
+
+
+def merge(parts: Sequence[np.ndarray]) -> np.ndarray:
+    """Encoded parts as one. Of notes that coincide, the first stays."""
+    notes = np.concatenate([np.zeros((0, 3), np.int64), *parts])
+    return notes[np.unique(notes[:, ONSET] * PITCHES + notes[:, PITCH], return_index=True)[1]]
+
+
+def between(notes: np.ndarray, start: int, end: int) -> np.ndarray:
+    first, last = np.searchsorted(notes[:, ONSET], (start, end))
+    return notes[first:last]
+
+
+def to_steps(notes: np.ndarray, length: int) -> np.ndarray:
+    """The decoder's steps for a gap that starts at 0: [steps, (onset, pitch, duration, next distance)]."""
+    steps = [[0, NO_PITCH, NO_DURATION, END]]
+    for onset, pitch, duration in between(notes, 0, length).tolist():
+        while onset - steps[-1][ONSET] >= WAIT:
+            steps[-1][-1] = WAIT
+            steps.append([steps[-1][ONSET] + WAIT, NO_PITCH, NO_DURATION, END])
+        steps[-1][-1] = onset - steps[-1][ONSET]
+        steps.append([onset, pitch, duration, END])
+    return np.array(steps)
+
+
+def from_steps(steps: np.ndarray) -> np.ndarray:
+    return steps[steps[:, PITCH] != NO_PITCH, :3]
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What the model is told beside the notes. None leaves it to the model."""
+
+    tempo: float | None = None
+    role: str | None = None
+    notes_per_beat: float | None = None
+    ends_phrase: bool = False
+
+    def classes(self) -> np.ndarray:
+        tempo = 0 if not self.tempo else np.clip(round(4 * log2(self.tempo / 40)), 1, TEMPO_CLASSES - 1)
+        density = 0
+        if self.notes_per_beat:
+            density = np.clip(round(3 * log2(self.notes_per_beat * 4)), 1, DENSITY_CLASSES - 1)
+        return np.array([tempo, ROLES.index(self.role) + 1 if self.role else 0, density, self.ends_phrase])
