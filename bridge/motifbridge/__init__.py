@@ -1,0 +1,28 @@
+"""Motifbridge from Python.
+
+takes = motifbridge.inpaint(motifbridge.Clip.read("song.mid"), gap="5-6", takes=4, seed=7)
+takes[0].clip.write("take.mid")
+"""
+
+from motifbridge_models.music.clip import Clip
+from motifbridge_models.music.errors import MotifbridgeError
+from motifbridge_models.music.key import Key
+from motifbridge_models.music.meter import Meter
+from motifbridge_models.music.note import Note
+from motifbridge_models.music.take import Take
+
+from .python_door import function_for, use_device
+from .version import VERSION as __version__
+
+inpaint = function_for("inpaint")
+extend = function_for("extend")
+vary = function_for("vary")
+develop = function_for("develop")
+compose = function_for("compose")
+folk = function_for("folk")
+analyze = function_for("analyze")
+
+__all__ = [
+    *("Clip", "Key", "Meter", "MotifbridgeError", "Note", "Take", "__version__", "use_device"),
+    *("inpaint", "extend", "vary", "develop", "compose", "folk", "analyze"),
+]

@@ -1,0 +1,69 @@
+"""One command for each row of the operations table."""
+
+import argparse
+from functools import partial
+from pathlib import Path
+
+from motifbridge_models.music.clip import Clip
+from motifbridge_models.music.errors import MotifbridgeError
+
+from ..job import Job
+from ..operations import Operation
+from ..python_door import use_device
+from .output import Output, summary
+
+
+def add_operation(operation: Operation, parser: argparse.ArgumentParser) -> None:
+    about = "the prompt, or a MIDI file to fit (then use --prompt)" if operation.clip == "context" else "a MIDI file"
+    parser.add_argument("file", nargs=None if operation.clip == "needed" else "?", help=about)
+    for parameter in operation.parameters:
+        default = f" ({parameter.default})" if parameter.default else ""
+        accepts = f": {parameter.accepts}" if parameter.kind in ("choice", "int", "float") else ""
+        text = f"{parameter.help}{accepts}{default}".replace("%", "%%")
+        if parameter.kind == "flag":
+            parser.add_argument(f"--{parameter.name}", nargs="?", const="1", metavar="0|1", help=text)
+        else:
+            several = parameter.kind in ("text", "indices")  # so that --key E minor needs no quotes
+            parser.add_argument(f"--{parameter.name}", nargs="+" if several else None, help=text)
+    parser.add_argument("--track", help="the file's track to work on: its name, or a number from 1")
+    parser.add_argument("-o", "--out", type=Path, default=Path("takes"), help="a folder (takes/), or one .mid file")
+    parser.add_argument("--overwrite", action="store_true", help="replace the .mid file named by --out")
+    parser.add_argument("--plot", action="store_true", help="also draw each take as a .png")
+    parser.add_argument("--wav", action="store_true", help="also render each take as a plain .wav")
+    parser.add_argument("--device", choices=("auto", "cpu", "cuda"), default="auto")
+    parser.set_defaults(run=partial(run_operation, operation))
+
+
+def run_operation(operation: Operation, args: argparse.Namespace) -> None:
+    given = {parameter.name: getattr(args, parameter.name) for parameter in operation.parameters}
+    given = {name: " ".join(value) if isinstance(value, list) else value for name, value in given.items()}
+    file = args.file
+    if operation.clip == "context" and file is not None and not file.lower().endswith((".mid", ".midi")):
+        if given["prompt"] is None:
+            file, given["prompt"] = None, file
+    clip = Clip() if file is None else _read(Path(file).expanduser(), args.track, operation)
+    job = Job.of(operation, clip, given)
+    takes = job.run(use_device(args.device))
+
+    stem = f"{Path(file).stem}-{operation.name}" if file else operation.name
+    output = Output(args.out.expanduser(), stem, args.plot, args.wav, args.overwrite)
+    for take in takes:
+        first, *details = summary(take)
+        paths = output.write(take, only=len(takes) == 1) if take.parts or args.plot or args.wav else []
+        print(f"{', '.join(map(str, paths))}: {first}" if paths else first, *details, sep="\n")
+    if job.play:
+        from ..playback.once import play_once
+
+        play_once(takes[0])
+
+
+def _read(path: Path, track: str | None, operation: Operation) -> Clip:
+    clip = Clip.read(path, track)
+    if operation.clip == "context":  # every track of the file is context, and the result gets a new one
+        if clip.drums:
+            raise MotifbridgeError(f"{path} gives only drums to fit; choose a pitched track with --track")
+        return clip.with_empty_part(0)
+    if clip.source and len(names := clip.source.names) > 1:
+        listing = ", ".join(f"{number} {name!r}" for number, name in enumerate(names, 1))
+        print(f"working on track {clip.source.chosen + 1} of {listing}; choose with --track")
+    return clip

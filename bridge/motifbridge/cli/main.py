@@ -1,0 +1,52 @@
+"""The `motifbridge` command. Each subcommand imports what it needs only when it runs."""
+
+import argparse
+import io
+import logging
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from motifbridge_models.music.errors import MotifbridgeError
+
+from ..operations import OPERATIONS
+from ..version import VERSION
+from .demo import add_demo
+from .generate import add_operation
+from .models import add_evaluate, add_train
+from .serve import add_serve
+
+COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None]]] = {
+    "serve": ("Answer a DAW over OSC, and play on MIDI ports", add_serve),
+    "demo": ("Start a server, ask it for takes, and show and save them", add_demo),
+    **{name: (operation.help, partial(add_operation, operation)) for name, operation in OPERATIONS.items()},
+    "train": ("Train a model on public corpora, or a style on your own files", add_train),
+    "evaluate": ("Measure a model on held-out songs", add_evaluate),
+}
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="motifbridge", description="Takes for your clips, from local models.")
+    parser.add_argument("--version", action="version", version=f"motifbridge {VERSION}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, (about, add_arguments) in COMMANDS.items():
+        add_arguments(commands.add_parser(name, help=about, description=about))
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a Windows code page cannot show every track name
+            stream.reconfigure(errors="backslashreplace")
+    args = build_parser().parse_args(arguments)
+    logging.basicConfig(format="%(message)s")
+    for package in ("motifbridge", "motifbridge_models"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    try:
+        args.run(args)
+    except MotifbridgeError as error:
+        sys.exit(f"motifbridge: {error}")
+    except OSError as error:
+        sys.exit(f"motifbridge: {error.filename or 'the system says'}: {error.strerror or error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

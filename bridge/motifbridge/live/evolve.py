@@ -1,0 +1,136 @@
+"""A loop whose bars are rewritten ahead of time. A late result only means that the old bars play again."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+from motifbridge_models.music.clip import Clip
+from motifbridge_models.music.errors import MotifbridgeError
+from motifbridge_models.music.key import Key
+from motifbridge_models.music.take import Ask, Take
+
+from ..job import Job
+from ..playback.pattern import Pattern
+from .stage import Stage
+
+log = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.02
+_LONGEST_WALK = 6  # versions in a row that build on each other, at full drift
+_CANDIDATES = 3
+
+
+@dataclass(frozen=True)
+class Steering:
+    gap: str | None = None  # the bars to rewrite; without it or `type`, the second half
+    type: str | None = None  # vary the motif instead
+    every: int = 1
+    drift: float = 0.5
+    hold: bool = False
+
+
+def whole_take(clip: Clip, label: str, seed: int = 0, key: Key | None = None) -> Take:
+    """A clip as a take that replaces all of part 0."""
+    span = (
+        min([0, *(note.start for note in clip.notes[:1])]),
+        max([clip.length, *(n.start + 1 for n in clip.notes[-1:])]),
+    )
+    return Take(clip, {0: clip.notes}, 0, clip.length, (span,), seed, key or Key.detect(clip.notes), label)
+
+
+class Evolution:
+    """For the event loop's thread only."""
+
+    def __init__(
+        self, stage: Stage, slot: int, clip: Clip, ask: Ask, steering: Steering, route: Mapping[str, Any]
+    ) -> None:
+        self.stage, self.slot, self.ask, self.steering, self._route = stage, slot, ask, steering, route
+        self.original = self._pattern(whole_take(clip, "original", key=ask.key))
+        self.versions = 0  # that have been heard
+        self._random, self._walked = Random(ask.seed), 0
+        self._task: asyncio.Task[None] | None = None
+
+    async def start(self, quantize: str | None, tempo: float | None) -> None:
+        """The first version is made before anything sounds, so that a bad request is an error and not a silence."""
+        first = await self._next(self.original)
+        self.stage.player.play(self.stage.now(), self.original, self.slot, True, quantize, tempo)
+        self._task = asyncio.create_task(self._evolve(self.original, first))
+
+    async def steer(self, **changes: Any) -> None:
+        """The newest change wins: work done for the old settings is dropped."""
+        if changes.keys() & {"gap", "type"}:
+            changes = {"gap": None, "type": None} | changes
+            trial = replace(self.steering, **changes)
+            await self.stage.generate(self._job(self.original.take.base, trial, self.ask.seed, takes=1))
+        self.steering = replace(self.steering, **changes)
+        self._restart(None)
+
+    def return_to_original(self) -> None:
+        self._walked = 0
+        self._restart(self.original)
+
+    def end(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+    def _restart(self, pattern: Pattern | None) -> None:
+        self.end()
+        player = self.stage.player
+        with player.lock:
+            slot = player.slots.get(self.slot)
+            if slot and slot.change and (not slot.change.run or slot.change.run.pattern is self.original):
+                pattern = self.original  # a launch, a return or a stop is on its way, and stands
+            elif pattern:
+                player.swap_after(self.stage.now(), self.slot, pattern, passes=0)
+            else:
+                player.withdraw(self.slot)
+                pattern = slot.run.pattern if slot and slot.run else self.original
+        self._task = asyncio.create_task(self._evolve(pattern))
+
+    async def _evolve(self, current: Pattern, ready: Pattern | None = None) -> None:
+        while await self._hear(current) and not self.steering.hold:
+            try:
+                current, ready = ready or await self._next(current), None
+            except MotifbridgeError as error:
+                log.warning("slot %d plays its bars again: %s", self.slot, error)
+                await asyncio.sleep(0.25)
+                continue
+            self.stage.player.swap_after(self.stage.now(), self.slot, current, self.steering.every)
+            self.versions += 1
+
+    async def _hear(self, pattern: Pattern) -> bool:
+        """Waits until the pattern plays. False if the slot has stopped."""
+        while slot := self.stage.player.slots.get(self.slot):
+            if slot.run and slot.run.pattern is pattern and not slot.change:
+                return True
+            await asyncio.sleep(_POLL_SECONDS)
+        return False
+
+    async def _next(self, current: Pattern) -> Pattern:
+        """A walk always starts again from the original, so the loop can neither wander off nor wear down."""
+        self._walked = self._walked + 1 if self._walked < self.steering.drift * _LONGEST_WALK - 1 else 0
+        source = (current if self._walked else self.original).take.base
+        takes = await self.stage.generate(self._job(source, self.steering, self._random.randrange(10**6), _CANDIDATES))
+        take = max(takes, key=lambda take: self._worth(take.clip, current.take.base))
+        return self._pattern(whole_take(take.clip.changed(length=source.length), take.label, take.seed, take.key))
+
+    def _worth(self, clip: Clip, current: Clip) -> tuple[bool, bool]:
+        size = len(self.original.take.notes)
+        return [n[:2] for n in clip.notes] != [n[:2] for n in current.notes], size * 2 / 3 <= len(
+            clip.notes
+        ) <= size * 1.5
+
+    def _job(self, clip: Clip, steering: Steering, seed: int, takes: int) -> Job:
+        ask = replace(self.ask, seed=seed, takes=takes)
+        if steering.type:
+            return Job("vary", clip, ask, {"type": steering.type, "amount": steering.drift})
+        gap = steering.gap or f"{clip.bars // 2 + 1}-{clip.bars}"
+        return Job("inpaint", clip, ask, {"gap": gap, "amount": min(2 * steering.drift, 1)})
+
+    def _pattern(self, take: Take) -> Pattern:
+        return Pattern.of(take, **self._route)

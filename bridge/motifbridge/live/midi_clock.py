@@ -1,0 +1,58 @@
+"""Follows MIDI clock and song position."""
+
+from collections import deque
+from statistics import median
+
+from ..playback.player import Player
+
+SONG_POSITION, CLOCK, START, CONTINUE, STOP = 0xF2, 0xF8, 0xFA, 0xFB, 0xFC
+CLOCKS_PER_BEAT = 24
+_SILENCE_SECONDS = 0.6  # longer than any clock's gap
+
+
+class MidiClock:
+    def __init__(self, player: Player) -> None:
+        self.player = player
+        self.clocks_per_position = 6  # the standard counts sixteenths; Ardour 7 counts clocks
+        self._rolling = False
+        self._clocks = 0  # the song position of the next clock
+        self._times: deque[float] = deque(maxlen=2 * CLOCKS_PER_BEAT + 1)
+        self._deviations: deque[float] = deque([0.0], maxlen=CLOCKS_PER_BEAT)
+        self._stray = 0.0
+
+    def is_leading(self, now: float) -> bool:
+        return self._rolling and bool(self._times) and now - self._times[-1] < _SILENCE_SECONDS
+
+    def receive(self, seconds: float, message: bytes) -> None:
+        status = message[0]
+        if status == SONG_POSITION and len(message) == 3:
+            self._clocks = (message[1] | message[2] << 7) * self.clocks_per_position
+        elif status in (START, CONTINUE):
+            self._rolling, self._clocks = True, 0 if status == START else self._clocks
+        elif status == STOP:
+            self._rolling = False
+            self._times.clear()
+            self.player.follow(seconds, playing=False)
+        elif status == CLOCK:
+            tempo = self._tempo(seconds)
+            if self._rolling:
+                self.player.follow(seconds, True, tempo, self._clocks / CLOCKS_PER_BEAT)
+                self._clocks += 1
+
+    def _tempo(self, seconds: float) -> float | None:
+        """The mean over two beats, or since the last change: two gaps in a row that stray the same way."""
+        times = self._times
+        if times and not 0 < seconds - times[-1] < _SILENCE_SECONDS:
+            times.clear()
+        if len(times) > 1:
+            period = (times[-1] - times[0]) / (len(times) - 1)
+            deviation = seconds - times[-1] - period
+            stray = deviation if abs(deviation) > max(0.004 * period, 4 * median(self._deviations)) else 0.0
+            self._deviations.append(abs(deviation))
+            while stray * self._stray > 0 and len(times) > 1:
+                times.popleft()
+            self._stray = stray
+        times.append(seconds)
+        if len(times) < 2:
+            return None
+        return min(60 * (len(times) - 1) / CLOCKS_PER_BEAT / (times[-1] - times[0]), 999)

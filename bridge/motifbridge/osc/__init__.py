@@ -1,0 +1,3 @@
+"""The OSC door: server, client and what they share."""
+
+DEFAULT_PORT = 9470

@@ -1,0 +1,35 @@
+"""The answer to /describe: the operations table, as messages."""
+
+from functools import cache
+
+from ..live.controls import CONTROLS
+from ..operations import COMMON, OPERATIONS
+from ..parameters import Parameter
+from .packets import Value
+from .wire import named
+
+
+def _fields(parameter: Parameter) -> dict[str, Value]:
+    default = "" if parameter.default is None else parameter.default
+    return {
+        "kind": parameter.kind,
+        "default": int(default) if isinstance(default, bool) else default,
+        "low": parameter.low,
+        "high": 127 if parameter.kind == "pitch" else parameter.high,
+        "choices": " ".join(parameter.choices),
+        "help": parameter.help,
+    }
+
+
+@cache
+def _rows() -> list[tuple[str, tuple[str, ...], dict[str, Value]]]:
+    owners = {name: operation.own for name, operation in OPERATIONS.items()} | {"common": COMMON}
+    owners |= {name: CONTROLS[name].parameters for name in ("evolve", "steer", "respond")}
+    return [
+        *(("/operation", (name,), {"clip": row.clip, "help": row.help}) for name, row in OPERATIONS.items()),
+        *(("/parameter", (owner, p.name), _fields(p)) for owner, parameters in owners.items() for p in parameters),
+    ]
+
+
+def description_packets(id: str) -> list[bytes]:
+    return [named(address, [id, *head], fields) for address, head, fields in _rows()]

@@ -1,0 +1,175 @@
+"""Routes each OSC message to its operation or control. Addresses match exactly; there are no patterns."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Mapping
+from inspect import isawaitable
+from itertools import pairwise
+from typing import Any
+
+from motifbridge_models.music.clip import Clip
+from motifbridge_models.music.errors import MotifbridgeError, quoted
+from motifbridge_models.styles import style_names
+
+from .. import limits
+from ..job import Job
+from ..live.controls import CAPTURE, CONTROLS, REQUEST
+from ..live.performance import Performance
+from ..operations import OPERATIONS
+from ..parameters import Parameter, read_values
+from ..version import VERSION
+from ..worker.handle import WorkerHandle
+from .assembly import CHUNKS, Assembly, Head
+from .description import description_packets
+from .packets import MalformedPacket, Message, Value, decode
+from .requests import Requests, answer, outcome_of
+from .results import Outcome, Result, Results
+from .sockets import Peer, Sockets
+from .wire import pairs
+
+log = logging.getLogger(__name__)
+
+REPLY_PORT = Parameter("reply_port", "int", "Answer to this UDP port on the sender's host", low=1, high=65535)
+_REPLIES = (
+    "/done",
+    "/error",
+    "/take",
+    "/operation",
+    "/parameter",
+)  # never answered, so no two servers can chatter
+_QUANTA = {"0": "none", "1": "beat", "4": "bar", "off": "none"}
+
+
+class Dispatch:
+    def __init__(self, worker: WorkerHandle, performance: Performance) -> None:
+        self.worker, self.performance = worker, performance
+        self.sockets, self.results = Sockets(self.on_packet), Results()
+        self.requests = Requests(self.results, self._run)
+        self._tasks: set[asyncio.Future[Outcome]] = set()
+
+    def on_packet(self, packet: bytes, peer: Peer) -> None:
+        try:
+            for message in decode(packet):
+                if message.address not in _REPLIES:
+                    self._on_message(message, peer)
+        except MalformedPacket as error:
+            self.requests.refuse(error.id, error, peer, "packet")
+
+    def _on_message(self, message: Message, peer: Peer) -> None:
+        name, id, arguments = message.address[1:], _id(message), message.arguments[1:]
+        try:
+            # First, so that even a request whose pairs are broken is answered where its sender listens.
+            for word, port in pairwise(arguments if name != "notes" else ()):
+                if word == REPLY_PORT.name and (not isinstance(port, str) or port.isdigit()):
+                    peer = self.sockets.at_port(peer, REPLY_PORT.read(port))
+            if not id:
+                raise MotifbridgeError(f"the first argument must be an id: 1 to {limits.ID_CHARACTERS} characters")
+            if name == "notes":
+                return self.requests.on_chunk(id, arguments, peer)
+            if name not in OPERATIONS and name not in CONTROLS:
+                known = ", ".join(f"/{name}" for name in (*OPERATIONS, *CONTROLS))
+                raise MotifbridgeError(f"there is no {quoted(message.address)}; use {known}")
+            given = pairs(arguments)
+            REPLY_PORT.read(given.pop(REPLY_PORT.name, 1))
+            chunks = CHUNKS.read(given.pop("chunks", 0))
+            if name in OPERATIONS or (name == "evolve" and chunks):
+                return self.requests.on_head(id, Head(name, given, chunks), peer)
+            self._start_control(name, id, given, peer)
+        except MotifbridgeError as error:
+            self.requests.refuse(id, error, peer, quoted(message.address).strip("'"))
+
+    async def _run(self, assembly: Assembly) -> Outcome:
+        assert assembly.head
+        name, given = assembly.head.name, dict(assembly.head.given)
+        # Checking thousands of notes takes long enough to be felt by the player's other clients.
+        clip, places = await asyncio.to_thread(assembly.clip) if len(assembly.chunks) > 64 else assembly.clip()
+        if name == "evolve":
+            return await self._evolve(_read(name, given), clip)
+        if bars := read_values(name, [CAPTURE], {"capture": given.pop("capture", None) or None}).get("capture"):
+            clip = self._captured(bars, clip)
+        job = Job.of(OPERATIONS[name], clip, given)
+        if places and (lock := job.own.get("lock")):
+            in_clip = [places[index] if 0 <= index < len(places) else index for index in lock]
+            job = Job.of(OPERATIONS[name], clip, given | {"lock": in_clip})
+        takes = await self.worker.run(job, assembly.peer)
+        if job.play and self.performance.stage.ports.advice:
+            log.warning("not played: %s", self.performance.stage.ports.advice)
+        elif job.play:
+            self.performance.play(takes[0], _read("play", {}))
+        return takes
+
+    def _captured(self, bars: int, sent: Clip) -> Clip:
+        captured = self.performance.captured(bars)
+        return captured.changed(parts=(captured.notes, *sent.parts[1:]))
+
+    def _start_control(self, name: str, id: str, given: Mapping[str, Any], peer: Peer) -> None:
+        values = _read(name, given)
+        if name == "describe":
+            peer.send(description_packets(id))
+        if len(self._tasks) >= limits.QUEUED and name in ("status", "steer", "evolve"):
+            raise MotifbridgeError(f"{limits.QUEUED} control messages are waiting, which is the limit", "busy")
+        pending = getattr(self, f"_{name}", getattr(self.performance, name, lambda values: None))(values)
+        quiet = name in ("transport", "status")  # templates send these all the time
+
+        def finish(outcome: Outcome | None) -> None:
+            if isinstance(outcome, list):  # so that it can be played like any other take
+                self.results.make_room()
+                self.results.keep(id, Result(b""), outcome)
+            answer(peer, id, f"/{name}", outcome or {}, quiet=quiet and not isinstance(outcome, Exception))
+
+        if not isawaitable(pending):
+            return finish(pending)
+        task = asyncio.ensure_future(pending)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(lambda _: finish(outcome_of(task, f"/{name}")))
+        return None
+
+    async def _status(self, values: Mapping[str, Any]) -> dict[str, Value]:
+        ports, player = self.performance.stage.ports, self.performance.player
+        return {
+            "version": VERSION,
+            "device": await asyncio.shield(self.worker.device),
+            "ports": ", ".join(ports.names),
+            "midi": ports.advice or ports.system,
+            "playing": " ".join(map(str, sorted(player.slots))),
+            "evolving": " ".join(map(str, sorted(self.performance.evolutions))),
+            "styles": ", ".join(style_names()),
+            "pid": os.getpid(),
+        }
+
+    def _cancel(self, values: Mapping[str, Any]) -> dict[str, Value]:
+        return {"cancelled": int(self.requests.cancel(_request(values)))}
+
+    def _play(self, values: Mapping[str, Any]) -> dict[str, Value]:
+        self.performance.play(self.results.take(_request(values), values["take"]), values)
+        return {"ports": ", ".join(self.performance.stage.ports.names)}
+
+    async def _evolve(self, values: Mapping[str, Any], clip: Clip | None = None) -> dict[str, Value]:
+        clip = clip or Clip()
+        if "capture" in values:
+            clip = self._captured(values["capture"], clip)
+        elif "request" in values:
+            clip = self.results.take(values["request"], values["take"]).clip
+        await self.performance.evolve(clip, values)
+        return {"ports": ", ".join(self.performance.stage.ports.names)}
+
+
+def _read(control: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    if (quantum := str(given.get("quantize")).removesuffix(".0")) in _QUANTA:
+        given = {**given, "quantize": _QUANTA[quantum]}
+    return read_values(control, CONTROLS[control].parameters, given)
+
+
+def _request(values: Mapping[str, Any]) -> str:
+    if REQUEST.name not in values:
+        raise MotifbridgeError("request is missing; give the id of an earlier request")
+    return values[REQUEST.name]
+
+
+def _id(message: Message) -> str:
+    """Max and Pure Data turn an id of digits into a number."""
+    first = message.arguments[0] if message.arguments else ""
+    id = f"{first:.10g}" if isinstance(first, float) else str(first)
+    return id if len(id) <= limits.ID_CHARACTERS else ""

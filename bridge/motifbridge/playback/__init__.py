@@ -1,0 +1,1 @@
+"""Sounding takes on MIDI ports. Nothing here imports a model."""

@@ -1,0 +1,31 @@
+"""`play` without a server: opens the ports, sounds one take, and closes them."""
+
+import logging
+import time
+
+from motifbridge_models.music.take import Take
+
+from .pattern import Pattern
+from .player import Player
+from .ports import MidiChoice, open_ports
+
+log = logging.getLogger(__name__)
+
+_CONNECT_SECONDS = 1.0  # for a DAW or patch bay to notice the new port
+
+
+def play_once(take: Take) -> None:
+    """Blocks until the take is over."""
+    player = Player()
+    ports = open_ports(MidiChoice(), player)
+    if ports.advice:
+        return log.warning("not played: %s", ports.advice)
+    try:
+        log.info("playing on %s", ports.names[0])
+        time.sleep(_CONNECT_SECONDS)
+        player.play(ports.now(), Pattern.of(take))
+        while not player.is_idle:
+            time.sleep(0.05)
+    finally:
+        player.stop(ports.now())
+        ports.close()

@@ -1,0 +1,1 @@
+"""Seeing and hearing a take without a DAW."""

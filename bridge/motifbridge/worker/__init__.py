@@ -1,0 +1,1 @@
+"""The process that owns the models, and the server's handle on it."""
