@@ -1,0 +1,170 @@
+// Reading clips, and making new ones where there is room.
+
+var Clips = {
+    VOICE_TRACK: "Second voice",
+
+    selected: function () {
+        var clip = Lom.at("live_set view detail_clip") || Lom.at("live_set view highlighted_clip_slot clip");
+        return clip && clip.get("is_midi_clip") ? clip : null;
+    },
+
+    // All times are the clip's own beats, except `songStart`.
+    read: function (clip) {
+        var looping = Boolean(clip.get("looping")), loopStart = clip.get("loop_start");
+        var entry = looping ? clip.get("start_marker") : loopStart;
+        return {
+            id: clip.id,
+            name: clip.name(),
+            meter: clip.meter(),
+            notes: Notes.read(clip),
+            looping: looping,
+            loopStart: loopStart,
+            entry: entry,
+            start: Math.min(entry, loopStart),
+            end: clip.get("loop_end"), // with looping off, this is the clip's end
+            endMarker: clip.get("end_marker"),
+            songStart: clip.get("is_arrangement_clip") ? clip.get("start_time") : null
+        };
+    },
+
+    // Where new clips go: beside the selected clip, else in the highlighted slot, else on the device's track.
+    home: function (clip) {
+        var places = [clip, Lom.at("live_set view highlighted_clip_slot"), Lom.at("this_device")];
+        var place = places.filter(function (each) {
+            return each && each.track() && each.track().get("has_midi_input");
+        })[0];
+        if (!place) {
+            throw new Refusal("Select a clip or an empty slot on a MIDI track.");
+        }
+        return {trackId: place.track().id, scene: Math.max(place.scene(), 0)};
+    },
+
+    isDrums: function (track) {
+        return track.children("devices").some(function (device) {
+            return device.get("can_have_drum_pads");
+        });
+    },
+
+    writableTrack: function (track) {
+        if (!track) {
+            throw new Refusal("The track was deleted, so nothing was written.");
+        }
+        if (track.get("is_frozen")) {
+            throw new Refusal("The track \"" + track.name() + "\" is frozen. Unfreeze it, and try again.");
+        }
+        return track;
+    },
+
+    where: function (clip) {
+        var place = clip.scene() < 0 ? "the Arrangement" : "Session slot " + (clip.scene() + 1);
+        return place + " of \"" + clip.track().name() + "\"";
+    },
+
+    slot: function (track, scene) {
+        return Lom.at(track.path() + " clip_slots " + scene);
+    },
+
+    emptySlot: function (track, fromScene) {
+        var count = track.api.getcount("clip_slots"), scene = Math.min(Math.max(fromScene, 0), count), slot;
+        while (scene < count && Clips.slot(track, scene).get("has_clip")) {
+            scene += 1;
+        }
+        if (scene === count) {
+            Lom.song().api.call("create_scene", -1);
+        }
+        slot = Clips.slot(track, scene);
+        if (!slot) {
+            throw new Refusal("Live could not add a scene. Empty a slot of \"" + track.name() + "\" below the clip.");
+        }
+        return slot;
+    },
+
+    made: function (clip, name) {
+        if (!clip) {
+            throw new Refusal("Live did not make the new clip, so nothing was changed.");
+        }
+        clip.api.set("name", name);
+        return clip;
+    },
+
+    // `like` has the fields of Clips.read that shape a clip: start, end, meter and notes.
+    create: function (track, fromScene, name, like) {
+        var slot = Clips.emptySlot(track, fromScene), clip;
+        slot.api.call("create_clip", Math.max(like.end, like.meter.bar));
+        clip = Clips.made(slot.child("clip"), name);
+        clip.api.set("loop_start", like.start);
+        clip.api.set("start_marker", like.start);
+        Clips.setEnd(clip, like.end, like.end);
+        Clips.setMeter(clip, like.meter);
+        Notes.write(clip, like.notes);
+        return clip;
+    },
+
+    // Live can duplicate only a Session clip into a slot; of an Arrangement clip, the notes are copied.
+    copy: function (clip, name) {
+        var slot;
+        if (clip.scene() < 0) {
+            return Clips.create(clip.track(), 0, name, Clips.read(clip));
+        }
+        slot = Clips.emptySlot(clip.track(), clip.scene());
+        clip.child("canonical_parent").api.call("duplicate_clip_to", "id " + slot.id);
+        return Clips.made(slot.child("clip"), name);
+    },
+
+    // A clip on a track of its own that plays together with `beside`.
+    createVoice: function (beside, like) {
+        var scene = beside.scene(), first = Clips.read(beside), from = first.songStart + like.start - first.entry;
+        var arranged = scene < 0 && from >= 0, name = first.name + " voice 2", track, clip, placed;
+        track = Clips.voiceTrack(function (each) {
+            return arranged ? Clips.isFree(each, from, from + like.end - like.start) :
+                !Clips.slot(each, Math.max(scene, 0)).get("has_clip");
+        });
+        clip = Clips.create(track, scene, name, like);
+        if (!arranged) {
+            return clip;
+        }
+        placed = track.api.call("duplicate_clip_to_arrangement", "id " + clip.id, from);
+        clip.child("canonical_parent").api.call("delete_clip");
+        return Clips.made(Lom.byId(placed && Number(placed[1])), name);
+    },
+
+    voiceTrack: function (hasRoom) {
+        var song = Lom.song(), tracks = song.children("tracks");
+        var track = tracks.filter(function (each) {
+            return each.name() === Clips.VOICE_TRACK && each.get("has_midi_input") && !each.get("is_frozen") &&
+                hasRoom(each);
+        })[0];
+        if (!track) {
+            song.api.call("create_midi_track", -1);
+            track = Lom.at("live_set tracks " + tracks.length);
+            if (!track) {
+                throw new Refusal("The first voice is written, but Live could not add a track for the second.");
+            }
+            track.api.set("name", Clips.VOICE_TRACK);
+        }
+        return track;
+    },
+
+    isFree: function (track, from, to, exceptId) {
+        return track.children("arrangement_clips").every(function (clip) {
+            return clip.id === exceptId || clip.get("end_time") <= from + Notes.NEAR ||
+                clip.get("start_time") >= to - Notes.NEAR;
+        });
+    },
+
+    setEnd: function (clip, end, endMarker) {
+        if (clip.get("loop_end") !== end) {
+            clip.api.set("loop_end", end);
+        }
+        if (clip.get("end_marker") !== endMarker) {
+            clip.api.set("end_marker", endMarker);
+        }
+    },
+
+    setMeter: function (clip, meter) {
+        if (clip.meter().text !== meter.text) {
+            clip.api.set("signature_numerator", meter.beats);
+            clip.api.set("signature_denominator", meter.unit);
+        }
+    }
+};

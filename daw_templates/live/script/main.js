@@ -1,0 +1,59 @@
+// What Max calls. Every message arrives through one deferlow.
+
+inlets = 1;
+outlets = 4;
+
+var clock = null;
+var ticks = 0;
+
+// From live.thisdevice, which bangs again when a preset is loaded or saved. LiveAPI does not work before it.
+function bang() {
+    Panel.showPage();
+    if (clock) {
+        return;
+    }
+    Link.onServer = Perform.onServer;
+    Link.open(Lom.at("this_device").id);
+    clock = new Task(function () {
+        ticks += 1;
+        Panel.attempt(function () {
+            Link.tick(ticks);
+            Perform.tick(ticks);
+        });
+    }, this);
+    clock.interval = Link.TICK_MS;
+    clock.repeat();
+}
+
+function control(id) {
+    if (Panel.receive(id, arrayfromargs(arguments).slice(1)) && clock) {
+        Perform.changed[id] = true;
+        if (id === "device_operation") {
+            Panel.showPage();
+        }
+    }
+}
+
+// Stored values fire while the Set loads, and those are not presses.
+function press(id, value) {
+    var words = id.split("_");
+    if (clock && value !== 0) {
+        Panel.attempt({takes: Takes, loop: Perform}[words[0]][words[1]]);
+    }
+}
+
+function osc(address, id) {
+    var atoms = arrayfromargs(arguments).slice(2);
+    if (clock) {
+        Panel.attempt(function () {
+            Link.receive(address, id, atoms);
+        });
+    }
+}
+
+function notifydeleted() {
+    if (clock) {
+        clock.cancel();
+        Link.pacer.cancel();
+    }
+}

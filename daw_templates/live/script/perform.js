@@ -1,0 +1,146 @@
+// Playing live: Live's transport, the evolving loop, and call and response.
+
+var Perform = {
+    IDLE_TICKS: 5, // between reports while Live is stopped
+    wasPlaying: 0,
+    slot: null, // the one that this device has evolving
+    home: null,
+    changed: {}, // controls moved since the last tick, so that a sweep of a knob is a few messages
+
+    tick: function (count) {
+        var playing = Lom.song().get("is_playing"), changed = Perform.changed;
+        if (playing || Perform.wasPlaying || count % Perform.IDLE_TICKS === 0) {
+            Perform.transport(playing);
+        }
+        Perform.wasPlaying = playing;
+        Perform.changed = {};
+        if (Perform.slot !== null) {
+            Perform.steer(Perform.moved("steer", changed));
+        }
+        if (changed.respond_on || (Panel.value("respond_on") && Perform.moved("respond", changed).length)) {
+            Perform.respond();
+        }
+        if (Perform.moved("settings", changed).length) {
+            Perform.settings();
+        }
+    },
+
+    moved: function (message, changed) {
+        var controls = TABLE.messages[message].controls;
+        return Object.keys(controls).filter(function (name) {
+            return changed[controls[name]];
+        });
+    },
+
+    transport: function (playing) {
+        var song = Lom.song(), meter = song.meter(), step = Math.min(4 / meter.unit, 0.25);
+        var before = Math.floor(song.get("current_song_time") / step);
+        var counter = String(song.api.call("get_current_beats_song_time")).split(".").map(Number);
+        var values = {playing: playing, tempo: song.get("tempo"), meter: meter.text};
+        values.beat = song.get("current_song_time");
+        // Live has no map of meter changes, but its counter says how far into the bar it is.
+        if (Math.floor(values.beat / step) === before && counter[2] >= 1) {
+            values.bar_start = before * step - (counter[1] - 1) * 4 / meter.unit - (counter[2] - 1) / 4;
+        }
+        Link.tell("transport", values);
+    },
+
+    // A server that has just started knows none of the controls.
+    onServer: function () {
+        Perform.slot = null;
+        Perform.changed.respond_on = Perform.changed.respond_on || Boolean(Panel.value("respond_on"));
+        if (Panel.value("settings_latency")) {
+            Perform.settings();
+        }
+    },
+
+    settings: function () {
+        Link.tell("settings", Panel.valuesFor("settings"));
+    },
+
+    respond: function () {
+        var request = Request.start("respond");
+        Link.ask("respond", request.values, null, function () {
+            Panel.say(request.values.on ? "Listening. Set a track's MIDI To to the server's port \"in\", and play." +
+                request.warning : "Call and response is off.");
+        });
+    },
+
+    routeText: function (reply) {
+        return "Server ports: " + reply.done.ports + ". To hear it, set a track's MIDI From to the \"" +
+            Panel.value("evolve_port") + "\" port and its Monitor to In.";
+    },
+
+    ended: function (slot) {
+        if (Perform.slot === slot) {
+            Perform.slot = null;
+        }
+    },
+
+    evolve: function () {
+        var request = Request.start("evolve"), values = request.values, clip = Clips.selected();
+        var home = Clips.home(clip);
+        if (!values.capture && !clip) {
+            throw new Refusal(Takes.SELECT);
+        }
+        if (!values.capture) {
+            Request.addClip(request, Clips.read(clip), false);
+        }
+        Link.ask("evolve", values, request.parts[0].length ? request.parts : null, function (reply) {
+            Perform.slot = values.slot;
+            Perform.home = home;
+            Takes.auditioning = null;
+            Panel.say("Evolving in slot " + values.slot + ". " + Perform.routeText(reply) + request.warning);
+        });
+        Panel.say("Starting the loop...");
+    },
+
+    steer: function (names) {
+        var all = Panel.valuesFor("steer"), values = {slot: Perform.slot};
+        // The server takes these two as one choice.
+        var choice = names.indexOf("gap") >= 0 || names.indexOf("type") >= 0 ? ["gap", "type"] : [];
+        names.concat(choice).forEach(function (name) {
+            if (name !== "slot" && name in all) {
+                values[name] = all[name];
+            }
+        });
+        if (choice.length && !("gap" in all || "type" in all)) {
+            Panel.say("Press Evolve to go back to rewriting the second half.");
+        }
+        if (Object.keys(values).length > 1) {
+            Link.ask("steer", values, null, function () {});
+        }
+    },
+
+    original: function () {
+        Link.ask("original", Panel.valuesFor("original"), null, function () {
+            Panel.say("The original plays from the next pass.");
+        });
+    },
+
+    keep: function () {
+        var home = Perform.home && Lom.byId(Perform.home.trackId) ? Perform.home : Clips.home(Clips.selected());
+        Link.ask("keep", Panel.valuesFor("keep"), null, function (reply) {
+            var trial = new Trial("Kept loop", null, home), take = reply.takes()[0];
+            take.origin = 0;
+            trial.takes = [take];
+            trial.show(0);
+            Panel.say("Kept. " + trial.whereText());
+        });
+    },
+
+    stop: function () {
+        var values = Panel.valuesFor("stop");
+        Link.ask("stop", values, null, function () {
+            Perform.ended(values.slot);
+            Panel.say("Slot " + values.slot + " stops.");
+        });
+    },
+
+    panic: function () {
+        Link.ask("panic", {}, null, function () {
+            Perform.slot = null;
+            Panel.say("Everything is stopped." + (Panel.value("respond_on") ? " Switch Respond off and on again." : ""));
+        });
+    }
+};
