@@ -1,0 +1,1 @@
+"""Editor actions for Ardour, and a hook that reports its transport."""
