@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from motifbridge.operations import OPERATIONS
+from motifbridge.operations import GAP, OPERATIONS
 
 from . import controls
 from .controls import Control
@@ -17,6 +17,7 @@ _CELL, _ROW = 68, 33
 _LABEL, _FIELD = 15, 17
 _TAKES_WIDTH = 212
 _LIVE_CELL = 60
+_GAP_HINT = "Rewrite the bars of the selected notes, or those typed in Gap"
 _PARAGRAPH = 10_000  # text with a limit this high gets a row to itself
 
 
@@ -59,9 +60,12 @@ def _asking(left: int) -> list[Box]:
     tabs = controls.operation_tabs()
     boxes = [Box(tabs.id, (left, 5, width, 19), tabs), Box("rule_common", (left, 94, width, 5))]
     for name, held in pages.items():
-        about = [Box(f"{name}_about", (left, 26 + _ROW + _LABEL, width, _LABEL), text=OPERATIONS[name].help)]
-        has_room = all(row == 0 for row, _, _ in _cells(held, columns))
-        boxes += [replace(box, page=name) for box in _grid(held, left, 26, columns, _CELL) + about * has_room]
+        shown = _grid(held, left, 26, columns, _CELL)
+        used = sum(span for row, _, span in _cells(held, columns) if row == 1) * _CELL
+        if used <= _CELL:
+            about = _GAP_HINT if GAP in OPERATIONS[name].own else OPERATIONS[name].help
+            shown.append(Box(f"{name}_about", (left + used, 26 + _ROW + _LABEL, width - used, _FIELD), text=about))
+        boxes += [replace(box, page=name) for box in shown]
     return boxes + _grid(controls.common(), left, 99, columns, _CELL)
 
 
@@ -90,7 +94,9 @@ def _takes(left: int) -> list[Box]:
             audition="Play the whole clip with this take on the server's MIDI port",
             cancel="Stop waiting for takes, and end an audition",
         ),
-        Box("message", (left, 90, _TAKES_WIDTH, 76), text="Select a MIDI clip and some of its notes, then Generate."),
+        Box(
+            "message", (left, 90, _TAKES_WIDTH, 76), text="Select a MIDI clip, choose an operation, and press Generate."
+        ),
     ]
 
 
@@ -139,7 +145,7 @@ def _cells(held: Sequence[Control], columns: int) -> list[tuple[int, int, int]]:
 def _span(control: Control, columns: int) -> int:
     if control.widget == "menu":
         return 2 if max(len(shown) for shown, _ in control.items) > 9 else 1
-    if control.widget != "text" or control.whole or control.name == "gap" or control.high < 1000:
+    if control.widget != "text" or control.whole or control.name == GAP.name or control.high < 1000:
         return 1
     return columns if control.high >= _PARAGRAPH else 3
 

@@ -1,5 +1,6 @@
 """The Max patcher: the layout's boxes, and the cords between them, the script and the network."""
 
+from itertools import pairwise
 from typing import Any
 
 from motifbridge.version import VERSION
@@ -12,7 +13,7 @@ Json = dict[str, Any]
 
 _FIRST_REPLY_PORT = 29470  # held only until the script picks its own
 _FLOAT, _LIST, _BLOB = 0, 2, 3  # parameter types; Live's integer type stops at 256 values
-_FONT = {"fontname": "Ableton Sans Medium", "fontsize": 9.5}
+_FONT: Json = {"fontname": "Ableton Sans Medium", "fontsize": 9.5}
 _CLASSES = {
     "button": ("live.text", ["", ""]),
     "toggle": ("live.text", ["", ""]),
@@ -22,6 +23,8 @@ _CLASSES = {
     "number": ("live.numbox", ["", "float"]),
     "text": ("textedit", ["", "int", "", ""]),
 }
+_INK, _PAPER, _ACCENT = [0.07, 0.07, 0.07, 1], [0.95, 0.95, 0.95, 1], [0.5, 0.83, 0.8, 1]  # legible in any theme
+_MAIN_BUTTONS = ("takes_generate", "loop_evolve")
 _DISPLAYS = ("message", "counter", "server")
 
 
@@ -44,8 +47,8 @@ class _Patch:
         self.lines.append({"source": [source, outlet], "destination": [destination, 0]})
 
     def chain(self, *ids: str) -> None:
-        for index in range(1, len(ids)):
-            self.connect(ids[index - 1], ids[index])
+        for source, destination in pairwise(ids):
+            self.connect(source, destination)
 
 
 def patcher(layout: Layout, script_name: str, port: int) -> Json:
@@ -118,8 +121,9 @@ def _add_visible(patch: _Patch, box: Box, hidden: bool) -> str:
     shown: Json = {"varname": box.name, "presentation": 1, "presentation_rect": list(box.rect), "hidden": int(hidden)}
     if box.control:
         maxclass, outlets = _CLASSES[box.control.widget]
-        about = {"annotation": box.control.help, "annotation_name": _long_name(box.control)}
+        about: Json = {"annotation": box.control.help, "annotation_name": _long_name(box.control)}
         return patch.add(maxclass, outlets, **shown, **_FONT, **about, **_attributes(box.control))
+    shown["ignoreclick"] = 1  # Max may grow a comment over the control below it
     if box.text is None:
         return patch.add("live.line", [], **shown, justification=1)
     return patch.add("live.comment", [], **shown, **_FONT, text=box.text, textjustification=int(box.centred))
@@ -138,13 +142,12 @@ def _add_store(patch: _Patch, control: Control) -> str:
 
 def _attributes(control: Control) -> Json:
     if control.widget == "text":
-        return {"keymode": 1, "outputmode": 1, "lines": 1, "wordwrap": 0, "rounded": 0, "parameter_enable": 0}
+        look = {"lines": 1, "wordwrap": 0, "rounded": 0, "bgcolor": _PAPER, "textcolor": _INK}
+        return {"keymode": 1, "outputmode": 1, "parameter_enable": 0} | look
     own: Json = {}
     if control.widget == "number":
-        value = {"type": _FLOAT, "mmin": control.low, "mmax": control.high, "unitstyle": int(not control.whole)}
-        value |= {"initial": [control.default]} | (
-            {"steps": int(control.high - control.low) + 1} if control.whole else {}
-        )
+        value: Json = {"type": _FLOAT, "mmin": control.low, "mmax": control.high, "unitstyle": int(not control.whole)}
+        value |= {"initial": [control.default], "steps": int(control.high - control.low + 1) if control.whole else 0}
     elif control.items:
         names = [shown for shown, _ in control.items]
         value = {"type": _LIST, "enum": names, "mmax": len(names) - 1, "unitstyle": 9}
@@ -152,6 +155,8 @@ def _attributes(control: Control) -> Json:
     else:
         own = {"mode": int(control.widget == "toggle"), "text": control.label, "texton": control.label}
         value = {"type": _LIST, "enum": ["off", "on"], "mmax": 1, "initial": [control.default or 0]}
+    if control.id in _MAIN_BUTTONS:
+        own |= {"activebgcolor": _ACCENT, "activetextcolor": _INK}
     if control.widget == "tabs":
         own = {"num_lines_patching": 1, "num_lines_presentation": 1}
     saved = _parameter(control, **value, initial_enable=int(control.widget != "button"))

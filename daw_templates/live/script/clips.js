@@ -111,9 +111,10 @@ var Clips = {
         return Clips.made(slot.child("clip"), name);
     },
 
-    // A clip on a track of its own that plays together with `beside`.
-    createVoice: function (beside, like) {
-        var scene = beside.scene(), first = Clips.read(beside), from = first.songStart + like.start - first.entry;
+    // An empty clip on a track of its own that plays together with `beside`.
+    createVoice: function (beside) {
+        var scene = beside.scene(), first = Clips.read(beside), from = first.songStart + first.start - first.entry;
+        var like = {start: first.start, end: first.end, meter: first.meter, notes: []};
         var arranged = scene < 0 && from >= 0, name = first.name + " voice 2", track, clip, placed;
         track = Clips.voiceTrack(function (each) {
             return arranged ? Clips.isFree(each, from, from + like.end - like.start) :

@@ -20,11 +20,11 @@ var Link = {
     status: null,
     onServer: null, // called when a server appears
 
-    // `salt` sets apart two instances whose random numbers are the same.
-    open: function (salt) {
+    // `salt` sets apart two instances whose random numbers are the same. `script` is what owns the outlets.
+    open: function (salt, script) {
         Link.salt = salt;
         Link.prefix = "live" + salt + "x" + Math.floor(Math.random() * 1e9).toString(36) + Date.now().toString(36);
-        Link.pacer = new Task(Link.flush, Link);
+        Link.pacer = new Task(Link.flush, script);
         Link.hop();
     },
 

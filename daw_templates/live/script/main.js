@@ -13,7 +13,7 @@ function bang() {
         return;
     }
     Link.onServer = Perform.onServer;
-    Link.open(Lom.at("this_device").id);
+    Link.open(Lom.at("this_device").id, this);
     clock = new Task(function () {
         ticks += 1;
         Panel.attempt(function () {

@@ -3,32 +3,31 @@
 var Perform = {
     IDLE_TICKS: 5, // between reports while Live is stopped
     wasPlaying: 0,
-    slot: null, // the one that this device has evolving
-    home: null,
-    changed: {}, // controls moved since the last tick, so that a sweep of a knob is a few messages
+    homes: {}, // for each slot that this device has evolving, where a kept loop goes
+    changed: {}, // controls that the server has not heard of; sent on a tick, so that a sweep is a few messages
 
     tick: function (count) {
-        var playing = Lom.song().get("is_playing"), changed = Perform.changed;
+        var playing = Lom.song().get("is_playing"), switched = Perform.changed.respond_on;
         if (playing || Perform.wasPlaying || count % Perform.IDLE_TICKS === 0) {
             Perform.transport(playing);
         }
         Perform.wasPlaying = playing;
-        Perform.changed = {};
-        if (Perform.slot !== null) {
-            Perform.steer(Perform.moved("steer", changed));
+        if (Perform.homes[Panel.value("evolve_slot")]) {
+            Perform.steer(Perform.takeChanges("steer"));
         }
-        if (changed.respond_on || (Panel.value("respond_on") && Perform.moved("respond", changed).length)) {
+        if (Perform.takeChanges("respond").length && (switched || Panel.value("respond_on"))) {
             Perform.respond();
         }
-        if (Perform.moved("settings", changed).length) {
+        if (Perform.takeChanges("settings").length) {
             Perform.settings();
         }
     },
 
-    moved: function (message, changed) {
+    // The parameters of a message whose controls have moved since this was last asked.
+    takeChanges: function (message) {
         var controls = TABLE.messages[message].controls;
         return Object.keys(controls).filter(function (name) {
-            return changed[controls[name]];
+            return Perform.changed[controls[name]] && delete Perform.changed[controls[name]];
         });
     },
 
@@ -47,7 +46,7 @@ var Perform = {
 
     // A server that has just started knows none of the controls.
     onServer: function () {
-        Perform.slot = null;
+        Perform.homes = {};
         Perform.changed.respond_on = Perform.changed.respond_on || Boolean(Panel.value("respond_on"));
         if (Panel.value("settings_latency")) {
             Perform.settings();
@@ -72,9 +71,7 @@ var Perform = {
     },
 
     ended: function (slot) {
-        if (Perform.slot === slot) {
-            Perform.slot = null;
-        }
+        delete Perform.homes[slot];
     },
 
     evolve: function () {
@@ -87,20 +84,20 @@ var Perform = {
             Request.addClip(request, Clips.read(clip), false);
         }
         Link.ask("evolve", values, request.parts[0].length ? request.parts : null, function (reply) {
-            Perform.slot = values.slot;
-            Perform.home = home;
+            Perform.homes[values.slot] = home;
             Takes.auditioning = null;
             Panel.say("Evolving in slot " + values.slot + ". " + Perform.routeText(reply) + request.warning);
         });
+        Perform.takeChanges("steer");
         Panel.say("Starting the loop...");
     },
 
     steer: function (names) {
-        var all = Panel.valuesFor("steer"), values = {slot: Perform.slot};
+        var all = Panel.valuesFor("steer"), values = {slot: all.slot};
         // The server takes these two as one choice.
         var choice = names.indexOf("gap") >= 0 || names.indexOf("type") >= 0 ? ["gap", "type"] : [];
         names.concat(choice).forEach(function (name) {
-            if (name !== "slot" && name in all) {
+            if (name in all) {
                 values[name] = all[name];
             }
         });
@@ -119,8 +116,11 @@ var Perform = {
     },
 
     keep: function () {
-        var home = Perform.home && Lom.byId(Perform.home.trackId) ? Perform.home : Clips.home(Clips.selected());
-        Link.ask("keep", Panel.valuesFor("keep"), null, function (reply) {
+        var values = Panel.valuesFor("keep"), home = Perform.homes[values.slot];
+        if (!home || !Lom.byId(home.trackId)) {
+            home = Clips.home(Clips.selected());
+        }
+        Link.ask("keep", values, null, function (reply) {
             var trial = new Trial("Kept loop", null, home), take = reply.takes()[0];
             take.origin = 0;
             trial.takes = [take];
@@ -139,8 +139,9 @@ var Perform = {
 
     panic: function () {
         Link.ask("panic", {}, null, function () {
-            Perform.slot = null;
-            Panel.say("Everything is stopped." + (Panel.value("respond_on") ? " Switch Respond off and on again." : ""));
+            Perform.homes = {};
+            Panel.say("Everything is stopped." +
+                (Panel.value("respond_on") ? " Switch Respond off and on again." : ""));
         });
     }
 };

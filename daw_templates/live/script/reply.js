@@ -7,7 +7,7 @@ function Reply(id) {
     this.done = null;
 }
 
-Reply.STANDARD = ["start", "end", "spans", "parts", "seed", "key", "meter", "label"];
+Reply.STANDARD = ["start", "end", "spans", "parts", "seed", "key", "meter", "label", "note"];
 
 Reply.pairs = function (atoms) {
     var fields = {}, index;
@@ -65,7 +65,8 @@ Reply.prototype.emptyTake = function (number) {
     var extras = Object.keys(fields).filter(function (name) {
         return Reply.STANDARD.indexOf(name) < 0 && fields[name] !== "";
     }).map(function (name) {
-        return name + ": " + fields[name];
+        var value = fields[name];
+        return name + ": " + (typeof value === "number" ? Number(value.toFixed(3)) : value); // it came as a float32
     });
     (String(fields.parts).match(/\d+/g) || []).forEach(function (part) {
         notes[part] = [];
@@ -81,6 +82,7 @@ Reply.prototype.emptyTake = function (number) {
             return /(-?\d+)-(-?\d+)/.exec(span).slice(1).map(Number);
         }),
         notes: notes, // by part
-        about: [fields.label, fields.key].concat(extras).join("; ")
+        about: [fields.label, fields.note, fields.key].filter(Boolean).join("; "),
+        details: extras.length ? " " + extras.join("; ") + "." : ""
     };
 };

@@ -69,7 +69,7 @@ var Request = {
         });
     },
 
-    // From the first selected note's bar to the last one's, as in "5-6"; or null.
+    // From the first selected note's bar to the last one's, as in "5-6".
     barsOf: function (selected, source) {
         var bar = Notes.ticks(source.meter.bar), last = Math.ceil(Notes.ticks(source.end) / bar);
         var bars = selected.map(function (note) {
@@ -81,7 +81,7 @@ var Request = {
         }).sort(function (a, b) {
             return a - b;
         });
-        return bars.length ? bars[0] + "-" + bars[bars.length - 1] : null;
+        return bars[0] + "-" + bars[bars.length - 1];
     },
 
     onWire: function (notes, origin) {

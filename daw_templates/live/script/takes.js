@@ -16,7 +16,7 @@ var Takes = {
         if (reads && !clip && needs === "needed") {
             throw new Refusal(Takes.SELECT);
         }
-        trial = Takes.trialFor(name, reads, read, home, values.gap || (ruled && Request.barsOf(selected, read)));
+        trial = Takes.trialFor(name, reads, read, home, values.gap, ruled ? selected : []);
         if (ruled && !trial.gap && Notes.sounding(read.notes).length) {
             throw new Refusal("Select notes in the bars to rewrite, or type the bars in Gap, as in 5-6.");
         }
@@ -29,7 +29,9 @@ var Takes = {
             Request.addTime(request, read ? read.meter : Lom.song().meter());
         }
         Request.addSelection(request, selected);
-        Request.addContext(request, home, trial.source || trial.beside);
+        if (!values.capture) {
+            Request.addContext(request, home, trial.beside);
+        }
         Takes.asked = trial;
         Takes.waiting.push(Link.ask(name, values, request.parts, function (reply) {
             Takes.arrive(trial, request, reply.takes());
@@ -37,11 +39,18 @@ var Takes = {
         Panel.say("Working on " + name + "...");
     },
 
-    // Asking for the same thing again adds takes to those of the same original. Anything else starts from the clip as is.
-    trialFor: function (name, reads, read, home, gap) {
+    // The same request again adds takes of the same original. Any other starts from the clip as it is.
+    trialFor: function (name, reads, read, home, typedGap, selected) {
         var clipId = read ? read.id : 0, trial;
+        var gap = typedGap || (selected.length ? Request.barsOf(selected, read) : null);
+
+        // The selected notes that a take left in place are still selected, and are no new choice of bars.
+        function hasSameGap(each) {
+            return gap === each.gap || (!typedGap && selected.every(each.wasSelected));
+        }
+
         trial = [Takes.asked, Takes.current].filter(function (each) {
-            return each && !each.kept && each.name === name && each.reads === reads && (!gap || gap === each.gap) &&
+            return each && !each.kept && each.name === name && each.reads === reads && hasSameGap(each) &&
                 (each.involves(clipId) || (each.clipId === clipId && each.home.trackId === home.trackId)) &&
                 each.isIntact();
         })[0];
@@ -52,6 +61,7 @@ var Takes = {
             trial.clipId = clipId;
             trial.beside = read;
             trial.gap = gap;
+            trial.wasSelected = Notes.among(selected);
         }
         return trial;
     },
@@ -62,18 +72,30 @@ var Takes = {
             return id in Link.pending;
         });
         if (!Object.keys(takes[0].notes).length) {
-            Panel.say(takes[0].about + "." + request.warning);
+            Panel.say(takes[0].about + "." + request.warning + takes[0].details);
             return;
         }
         takes.forEach(function (take) {
-            // The answer to a capture holds only the new bars, so they start the clip.
-            take.origin = request.values.capture ? -take.start / TABLE.quarter : request.origin;
+            take.origin = request.origin;
             take.warning = request.warning;
+            if (request.values.capture) {
+                Takes.moveToStart(take);
+            }
         });
         trial.check();
         trial.takes = trial.takes.concat(takes);
         Takes.current = trial;
         Takes.show(first);
+    },
+
+    // The answer to a capture holds only the new bars, so they start the clip. A note ahead of it would not sound.
+    moveToStart: function (take) {
+        take.origin = -take.start / TABLE.quarter;
+        Object.keys(take.notes).forEach(function (part) {
+            take.notes[part].forEach(function (four) {
+                four[1] = Math.max(four[1], take.start);
+            });
+        });
     },
 
     trial: function () {
@@ -95,8 +117,11 @@ var Takes = {
         var trial = Takes.trial(), take = trial.takes[index], count = trial.takes.length;
         trial.show(index);
         Panel.show("counter", take ? "Take " + (index + 1) + " of " + count : "Original");
-        Panel.say(take ? take.about + "; seed " + take.seed + ". " + trial.whereText() + take.warning :
-            "The clip is as it was. Its takes are still here.");
+        if (take) {
+            Panel.say(take.about + "; seed " + take.seed + ". " + trial.whereText() + take.warning + take.details);
+        } else {
+            Panel.say("The clip is as it was. Its takes are still here.");
+        }
     },
 
     next: function () {

@@ -1,9 +1,10 @@
 // A clip that takes are tried in. It remembers how it was, and never writes over an edit of the user's.
 
-// `made` is for a clip that the device has made, which needs no saved copy and takes each take's length and meter.
-function Target(read, made) {
+// `made` is for a clip that the device has made, which needs no saved copy. An `elastic` one has each take's length.
+function Target(read, made, elastic) {
     this.base = read;
     this.made = made;
+    this.elastic = elastic;
     this.savedId = 0;
     this.seen = {}; // every state that the device left it in, since Live's Undo may go back to any of them
     this.seen[Target.state(read)] = true;
@@ -45,7 +46,7 @@ Target.prototype.check = function () {
 Target.prototype.endWith = function (take) {
     var base = this.base, end = take.origin + take.end / TABLE.quarter;
     var barLine = Math.ceil(base.end / base.meter.bar - Notes.NEAR) * base.meter.bar;
-    return end > barLine + Notes.NEAR || (this.made && !base.notes.length) ? end : base.end;
+    return end > barLine + Notes.NEAR || this.elastic ? end : base.end;
 };
 
 // A looped Arrangement clip cannot be lengthened, and any other would cut into its neighbour.
@@ -81,7 +82,7 @@ Target.prototype.save = function () {
 
 Target.prototype.write = function (notes, end, meter) {
     var clip = this.clip(), base = this.base;
-    var endMarker = end === base.end ? base.endMarker : this.made ? end : Math.max(end, base.endMarker);
+    var endMarker = end === base.end ? base.endMarker : this.elastic ? end : Math.max(end, base.endMarker);
     try {
         Notes.write(clip, notes);
         Clips.setEnd(clip, end, endMarker);

@@ -76,32 +76,28 @@ Trial.prototype.place = function (take) {
             voice.restore();
             voice = null;
         }
-        this.made[1] = voice || new Target(Clips.read(Clips.createVoice(this.target.clip(), Trial.empty(take))), true);
+        this.made[1] = voice || new Target(Clips.read(Clips.createVoice(this.target.clip())), true);
         this.made[1].show(take, 1);
         used.push(this.made[1]);
     }
     return used;
 };
 
-Trial.empty = function (take) {
-    return {start: Math.max(take.origin, 0), end: take.origin + take.end / TABLE.quarter, meter: take.meter, notes: []};
-};
-
 Trial.prototype.newTarget = function (take) {
     var name = ((this.source ? this.source.name : "") + " " + this.name).trim();
-    var like = this.source || Trial.empty(take);
-    return new Target(Clips.read(Clips.create(this.track(), this.home.scene, name, like)), true);
+    var like = this.source || {start: 0, end: take.origin + take.end / TABLE.quarter, meter: take.meter, notes: []};
+    return new Target(Clips.read(Clips.create(this.track(), this.home.scene, name, like)), true, !like.notes.length);
 };
 
 // Where the take that is showing went.
 Trial.prototype.whereText = function () {
-    var where = Clips.where(this.target.clip()), text;
+    var take = this.takes[this.index], where = Clips.where(this.target.clip()), text;
     if (this.target === this.own) {
-        text = "In " + where + "." + this.own.savedText();
+        text = take.notes[0] ? "In " + where + "." + this.own.savedText() : "The clip is unchanged.";
     } else {
         text = (this.own ? "The clip cannot grow there, so this is a new clip in " : "New clip in ") + where + ".";
     }
-    if (this.takes[this.index].notes[1]) {
+    if (take.notes[1]) {
         text += " Voice 2 is in " + Clips.where(this.made[1].clip()) + ", which needs an instrument.";
     }
     return text;
