@@ -72,7 +72,8 @@ function reply:finish(done)
     local chunk = self.chunks[index]
     local notes = takes[chunk[3]].parts[chunk[4]]
     for at = 5, #chunk, 4 do
-      notes[#notes + 1] = { pitch = chunk[at], start = chunk[at + 1], duration = chunk[at + 2], velocity = chunk[at + 3] }
+      local pitch, start, duration, velocity = table.unpack(chunk, at, at + 3)
+      notes[#notes + 1] = { pitch = pitch, start = start, duration = duration, velocity = velocity }
     end
   end
   return { done = done, takes = takes, others = self.others }

@@ -1,0 +1,1 @@
+"""Reaching the server from a script that has no sockets, and starting it."""

@@ -1,0 +1,145 @@
+-- The live controls: an evolving loop, and call and response. Both sound through the server's MIDI port.
+local asking = require("asking")
+local clip = require("clip")
+local editing = require("editing")
+local routing = require("routing")
+local selection = require("selection")
+local settings = require("settings")
+
+local live = {}
+live.__index = live
+
+local LOOP_SLOT, ANSWER_SLOT = 1, 2
+local GAP_SECONDS = 0.5 -- between looks at the time selection
+
+function live.new(app)
+  return setmetatable({ app = app, gap_due = 0 }, live)
+end
+
+function live:ports()
+  local status = self.app.connection.status
+  if not status then error("The server is not ready yet.", 0) end
+  return status.ports ~= "" and status.ports or error(status.midi, 0)
+end
+
+function live:say_where(subject)
+  local track = routing.listener(self:ports())
+  if track then return self.app:say(('%s through "%s".'):format(subject, editing.track_name(track))) end
+  local port = self:ports():match("^[^,]*")
+  self.app:warn(("%s on the MIDI port %s, but no track listens to it. Click Wire track."):format(subject, port))
+end
+
+function live:wire()
+  local take = selection.take()
+  local chosen = take and reaper.GetMediaItem_Track(reaper.GetMediaItemTake_Item(take)) or reaper.GetSelectedTrack(0, 0)
+  local track, found = routing.wire(chosen, self:ports())
+  local name = editing.track_name(track)
+  if found then return self.app:say(('"%s" now listens to the server.'):format(name)) end
+  self.app:warn(('"%s" listens to all MIDI inputs. Enable the server\'s port in Preferences.'):format(name))
+end
+
+-- The item is silent while the server plays in its place.
+function live:set_loop(job)
+  local muted = self.muted
+  if muted and reaper.ValidatePtr2(0, muted.project, "ReaProject*") then
+    if reaper.ValidatePtr2(muted.project, muted.item, "MediaItem*") then
+      reaper.SetMediaItemInfo_Value(muted.item, "B_MUTE", 0)
+    end
+  end
+  self.loop, self.muted = job, nil
+  local take = job and clip.take_by_guid(job.clip.guid)
+  local item = take and reaper.GetMediaItemTake_Item(take)
+  if item and reaper.GetMediaItemInfo_Value(item, "B_MUTE") == 0 then
+    reaper.SetMediaItemInfo_Value(item, "B_MUTE", 1)
+    self.muted = { project = clip.project(), item = item }
+  end
+  reaper.UpdateArrange()
+end
+
+function live:start(job)
+  job.facts.slot, job.facts.channel = LOOP_SLOT, job.channel > 0 and job.channel + 1 or nil
+  self.app:ask("evolve", asking.values(self.app:description(), "evolve", job.facts), job.parts, function()
+    self:set_loop(job)
+    self:say_where("The loop evolves")
+  end)
+end
+
+function live:evolve()
+  self:start(asking.job("evolve", "needed"))
+end
+
+-- /steer cannot take a value back, nor change the routing, so those start the loop again.
+function live:on_change(control)
+  local value, steering = settings.get(control.owner, control.name), self.app:description().parameters.steer
+  if control.owner == "respond" and self.responding then return self:respond(true) end
+  if control.owner ~= "evolve" or not self.loop then return end
+  if control.parameter.kind == "flag" and value == "" then value = "0" end
+  if value == "" or not asking.find(steering, control.name) then return self:start(self.loop) end
+  self.app:ask("steer", { slot = LOOP_SLOT, [control.name] = value })
+end
+
+function live:toggle_hold()
+  settings.set("evolve", "hold", settings.is_on("evolve", "hold") and "0" or "1")
+  self:on_change(asking.find(asking.controls(self.app:description(), "evolve"), "hold"))
+end
+
+function live:original()
+  self.app:ask("original", { slot = LOOP_SLOT }, nil, function() self.app:say("Back to the original next pass.") end)
+end
+
+function live:keep(slot, job)
+  job.id = self.app:ask("keep", { slot = slot }, nil, function(outcome) self.app.studio:deliver(job, outcome.takes) end)
+end
+
+function live:keep_loop()
+  local loop = self.loop or error("No loop is evolving.", 0)
+  local job = asking.blank_job("keep loop")
+  if loop.clip.guid then job.clip, job.fingerprint, job.channel = loop.clip, loop.fingerprint, loop.channel end
+  self:keep(LOOP_SLOT, job)
+end
+
+function live:keep_answer()
+  self:keep(ANSWER_SLOT, asking.blank_job("keep answer"))
+end
+
+function live:respond(on)
+  local known = { on = on, slot = ANSWER_SLOT, key = asking.key(selection.take()) }
+  self.app:ask("respond", asking.values(self.app:description(), "respond", known), nil, function()
+    self.responding = on
+    if not on then return self.app:say("Call and response is off.") end
+    self:say_where("Play into the port `in`. Answers come")
+  end)
+end
+
+function live:forget()
+  self.responding = false
+  self:set_loop(nil)
+end
+
+-- `name` is "stop" or "panic".
+function live:stop(name)
+  self.app:ask(name, {}, nil, function()
+    self:forget()
+    self.app:say("Stopped.")
+  end)
+end
+
+-- Another client, or a controller, may have stopped the loop.
+function live:on_status(status)
+  if self.loop and not (" " .. status.evolving .. " "):find(" " .. LOOP_SLOT .. " ") then self:set_loop(nil) end
+end
+
+-- The bars being rewritten follow the time selection, unless the user typed some or varies the whole motif.
+function live:tick(now)
+  local loop = self.loop
+  if not loop or not loop.clip.guid or now < self.gap_due or loop.clip.project ~= clip.project() then return end
+  self.gap_due = now + GAP_SECONDS
+  local gap = asking.gap(loop.clip)
+  if not gap or gap == loop.facts.gap then return end
+  loop.facts.gap = gap
+  if settings.get("evolve", "gap") == "" and settings.get("evolve", "type") == "" then
+    self.app:ask("steer", { slot = LOOP_SLOT, gap = gap })
+  end
+end
+
+return live

@@ -1,0 +1,1 @@
+"""Reading items from the project, and writing takes into it."""
