@@ -80,7 +80,9 @@ function studio:deliver(job, takes)
     lines[#lines + 1] = ("%s had no room in the item."):format(counted(report.unplaced, "new note"))
   end
   self.analysis = nil
-  self.app:say(table.concat(lines, " "))
+  local caveat = asking.find(takes[1].details, "note")
+  if not caveat then return self.app:say(table.concat(lines, " ")) end
+  self.app:warn(("%s Note: %s"):format(table.concat(lines, " "), caveat.value))
 end
 
 function studio:result()

@@ -170,6 +170,12 @@ def test_a_take_identical_to_its_input_is_not_a_success(reaper):
     assert (len(item.takes), reaper.project.history) == (1, [])
 
 
+def test_a_prompt_with_nothing_understood_is_not_a_plain_success(reaper, client):
+    generate(reaper, "compose", prompt="zxqv", bars=2)
+    (take,) = expected(client, "compose", [], length=0, prompt="zxqv", bars=2)
+    assert f"Note: {take.details['note']}" in reaper.text
+
+
 @pytest.mark.parametrize("file", ["", "song.mid"])
 def test_pooled_copies_and_midi_files_are_left_alone(reaper, file):
     item = selected_item(reaper)
