@@ -15,10 +15,13 @@ from .demo import add_demo
 from .generate import add_operation
 from .models import add_evaluate, add_train
 from .serve import add_serve
+from .setup import add_doctor, add_install
 
 COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None]]] = {
     "serve": ("Answer a DAW over OSC, and play on MIDI ports", add_serve),
     "demo": ("Start a server, ask it for takes, and show and save them", add_demo),
+    "install": ("Install a DAW's template, or start the server at login", add_install),
+    "doctor": ("Check this machine, and give the fix for each fault", add_doctor),
     **{name: (operation.help, partial(add_operation, operation)) for name, operation in OPERATIONS.items()},
     "train": ("Train a model on public corpora, or a style on your own files", add_train),
     "evaluate": ("Measure a model on held-out songs", add_evaluate),

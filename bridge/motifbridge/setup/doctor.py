@@ -1,0 +1,159 @@
+"""Checks what a first take depends on, and gives the fix for each fault. It changes nothing."""
+
+import socket
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from motifbridge_models.music.errors import MotifbridgeError
+from motifbridge_models.nn.device import has_nvidia_driver
+from motifbridge_models.nn.runner import shipped_weights
+from motifbridge_models.nn.weights import Weights
+from motifbridge_models.styles import style_names, styles_folder
+
+from ..osc.client import Client
+from ..playback.player import Player
+from ..playback.ports import MidiChoice, open_ports
+from . import autostart
+from .daws import DAWS, Daw
+from .installation import Receipt, plan, receipts
+from .places import Places
+
+MODELS = ("inpaint", "motif", "motif.emotion", "folk")
+_ANSWER_SECONDS = 5
+_LOOPMIDI_STEPS = """Windows has no virtual MIDI ports of its own:
+1. Install loopMIDI, open it, and add the ports "motifbridge out" and "motifbridge in".
+2. Run: motifbridge serve --midi-out "motifbridge out" --midi-in "motifbridge in"
+3. In the DAW, enable "motifbridge out" as an input and "motifbridge in" as an output."""
+
+Status = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Literal["ok", "note", "FAIL"]  # a note costs one feature; a failure stops takes
+    subject: str
+    found: str
+    fix: str = ""
+
+
+def examine(places: Places, port: int, midi: MidiChoice) -> Iterator[Finding]:
+    yield from check_weights()
+    yield check_device()
+    finding, status = check_port(port)
+    yield finding
+    yield check_midi(places, midi, status)
+    yield from check_templates(places, port)
+    yield check_autostart(places)
+
+
+def check_weights() -> Iterator[Finding]:
+    reinstall = "install Motifbridge again; the weights are part of the package"
+    for model in MODELS:
+        try:
+            yield _check_file(f"weights {model}", shipped_weights(model), reinstall)
+        except ModuleNotFoundError as error:
+            yield Finding("FAIL", f"weights {model}", str(error), reinstall)
+    for name in style_names():
+        path = styles_folder() / f"{name}.style"
+        yield _check_file(f"style {name}", path, f"train it again, or delete {path}")
+
+
+def _check_file(subject: str, path: Path, fix: str) -> Finding:
+    try:
+        tensors = Weights.read(path).tensors.values()
+    except MotifbridgeError as error:
+        return Finding("FAIL", subject, str(error), fix)
+    if not tensors or not all(np.isfinite(tensor).all() for tensor in tensors):
+        return Finding("FAIL", subject, f"the numbers in {path} are damaged", fix)
+    return Finding("ok", subject, f"{sum(tensor.size for tensor in tensors):,} parameters")
+
+
+def check_device() -> Finding:
+    if not has_nvidia_driver():
+        return Finding("ok", "device", "CPU (there is no NVIDIA driver)")
+    import torch
+
+    if torch.cuda.is_available():
+        return Finding("ok", "device", f"CUDA, on {torch.cuda.get_device_name()}")
+    if torch.version.cuda:
+        found = f"CPU: there is an NVIDIA driver, but torch finds no card for CUDA {torch.version.cuda}"
+        return Finding("note", "device", found, "update the driver, and check that nvidia-smi lists the card")
+    requirement = f"torch=={torch.__version__.partition('+')[0]}"
+    command = f'uv pip install --python "{sys.executable}" --reinstall --torch-backend auto {requirement}'
+    found = "CPU: the NVIDIA card is idle, because this torch was built without CUDA"
+    return Finding("note", "device", found, f"install a CUDA build: {command}")
+
+
+def check_port(port: int) -> tuple[Finding, Status | None]:
+    """Also the status of our own server, if that is what has the port."""
+    subject = f"port {port}"
+    try:
+        with socket.create_server(("127.0.0.1", port)), socket.socket(type=socket.SOCK_DGRAM) as datagrams:
+            datagrams.bind(("127.0.0.1", port))
+        return Finding("note", subject, "free, so no server is running", f"motifbridge serve --port {port}"), None
+    except OSError as error:
+        found = f"another program has it, or the system withholds it ({error.strerror})"
+    finding = Finding("FAIL", subject, found, "choose another, with the same --port N for `serve` and `install`")
+    try:
+        with Client(port=port, timeout=_ANSWER_SECONDS) as client:
+            client.control("describe")  # answered at once, while /status waits for the models
+            finding = Finding("note", subject, "Motifbridge is warming its models", "run doctor again in a minute")
+            status = client.control("status")
+    except MotifbridgeError:
+        return finding, None
+    found = f"Motifbridge {status['version']} answers, on {status['device']} (process {status['pid']})"
+    return Finding("ok", subject, found), status
+
+
+def check_midi(places: Places, choice: MidiChoice, status: Status | None) -> Finding:
+    """A running server is asked. Otherwise the ports are opened for a moment, as `serve` would."""
+    if status:
+        names, said = status["ports"], status["midi"]
+    else:
+        try:
+            ports = open_ports(choice, Player())
+            names, said = ", ".join(ports.names), ports.advice or ports.system
+            ports.close()
+        except MotifbridgeError as error:
+            names, said = "", str(error)
+    if names:
+        return Finding("ok", "MIDI", f"{names} ({said})")
+    fix = f"{said}\n{_LOOPMIDI_STEPS}" if places.system == "win32" else said
+    return Finding("note", "MIDI", "no ports: takes reach the DAW, but audition and live play are silent", fix)
+
+
+def check_templates(places: Places, port: int) -> Iterator[Finding]:
+    for daw in DAWS.values():
+        # A receipt outlives its folder when the DAW is uninstalled or moved.
+        installed = [receipt for receipt in receipts() if receipt.name == daw.name and Path(receipt.folder).is_dir()]
+        yield from (_check_template(daw, receipt, port) for receipt in installed)
+        if not installed and daw.usual_folder(places).is_dir():
+            yield Finding("note", daw.title, "the template is not installed", f"motifbridge install {daw.name}")
+        elif not installed:
+            yield Finding("ok", daw.title, "not on this machine, or not in its usual folder")
+
+
+def _check_template(daw: Daw, receipt: Receipt, port: int) -> Finding:
+    folder = receipt.folder
+    steps = plan(daw.name, Path(folder), daw.files(receipt.port))
+    install = f'motifbridge install {daw.name} --to "{folder}" --port'
+    if steps.write:
+        found = f"missing or out of date in {folder}: {', '.join(steps.write)}"
+        return Finding("FAIL", daw.title, found, f"{install} {receipt.port}")
+    if receipt.port != port:
+        found = f"the template in {folder} uses port {receipt.port}, not {port}"
+        return Finding("note", daw.title, found, f"motifbridge serve --port {receipt.port}, or {install} {port}")
+    if steps.edited:
+        found = f"changed by you in {folder}: {', '.join(steps.edited)}"
+        return Finding("note", daw.title, found, f"for ours, move yours away and run {install} {port}")
+    return Finding("ok", daw.title, f"the template is up to date in {folder}")
+
+
+def check_autostart(places: Places) -> Finding:
+    path = autostart.login_item(places).path
+    return Finding("ok", "autostart", f"on, by {path}" if path.exists() else "off (see `install autostart`)")
