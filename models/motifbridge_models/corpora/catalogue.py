@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ..music.errors import MotifbridgeError
+from .anthology import load_anthology
 from .dcml import load_dcml
 from .midi_folders import load_midi_folder
 from .pop909 import load_pop909
-from .scores import load_openscore, load_tavern
+from .pop909_structure import load_pop909_structure
+from .scores import load_kern_sonatas, load_openscore, load_tavern
 from .song import Song, Split
 
 LOADERS: dict[str, Callable[[Path, Split], Iterator[Song]]] = {
@@ -18,6 +20,9 @@ LOADERS: dict[str, Callable[[Path, Split], Iterator[Song]]] = {
     "freedoom": load_midi_folder,
     "cc0-midis": load_midi_folder,
     "groove": load_midi_folder,
+    "pop909-structure": load_pop909_structure,
+    "unclear-chinese-anthology": load_anthology,
+    "nc-kern-sonatas": load_kern_sonatas,
     "nc-dcml-sonatas": load_dcml,
 }
 

@@ -24,7 +24,7 @@ def _ticks(whole_notes: str) -> int:
 
 
 def load_dcml(folder: Path, split: Split) -> Iterator[Song]:
-    """Nothing is trained on it: every movement that validation does not take is in the test split."""
+    """Nothing is trained on it, so the test split takes every movement that validation does not."""
     for path in sorted(folder.rglob("notes/*.notes.tsv")):
         name = path.name.removesuffix(".notes.tsv")
         if split == ("validation" if split_of(name.split("-")[0]) != "train" else "test"):

@@ -1,10 +1,14 @@
 """Classical scores: the OpenScore Lieder and string quartets, and TAVERN's piano variations."""
 
 import logging
+import re
 import warnings
+import zlib
+from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from pathlib import Path
+from typing import Any
 
 from ..music.clip import Clip
 from ..music.errors import MotifbridgeError
@@ -57,12 +61,24 @@ def load_tavern(folder: Path, split: Split) -> Iterator[Song]:
     """One song a phrase, split by variation set."""
     for path in sorted(folder.rglob("Krn/*.krn")):
         if split_of(path.parent.parent.name) == split:
-            try:
-                yield Song(path.stem, _read_kern(path))
-            except MotifbridgeError:
-                raise
-            except Exception as error:  # partitura fails in many ways on kern that it does not know
-                log.warning("skipped %s: %r", path.name, error)
+            yield from _kern_song(path)
+
+
+def load_kern_sonatas(folder: Path, split: Split) -> Iterator[Song]:
+    """The inpainting paper's 244 movements, split 80 to 20 as there. Non-commercial: for measuring only."""
+    for path in sorted(folder.rglob("*.krn")):
+        late = "beethoven" in str(path.relative_to(folder)) and re.search(r"(2[7-9]|3[0-2])-\d", path.stem)
+        if not late and (zlib.crc32(path.stem.split("-")[0].encode()) % 5 == 0) == (split != "train"):
+            yield from _kern_song(path)
+
+
+def _kern_song(path: Path) -> Iterator[Song]:
+    try:
+        yield Song(path.stem, _read_kern(path))
+    except MotifbridgeError:
+        raise
+    except Exception as error:  # partitura fails in many ways on kern that it does not know
+        log.warning("skipped %s: %r", path.name, error)
 
 
 def _read_kern(path: Path) -> Clip:
@@ -72,17 +88,25 @@ def _read_kern(path: Path) -> Clip:
         raise MotifbridgeError('reading kern scores needs the train extra: pip install ".[train]"') from None
     with warnings.catch_warnings(action="ignore"):
         parts = partitura.load_kern(str(path)).parts
-        signature = Signature(*map(int, parts[-1].time_signature_map(0)[:2]))
-    staves = []
-    for part in parts:
-        scale = QUARTER / part.quarter_durations()[0, 1]
-        staves.append([(n.midi_pitch, n.start.t * scale, n.duration_tied * scale) for n in part.notes_tied])
-    lengths = [round((m.end.t - m.start.t) * scale) for m in parts[-1].measures if m.end.t > m.start.t]
-    upbeat = round(next(m.start.t for m in parts[-1].measures if m.end.t > m.start.t) * scale)
-    if not upbeat and lengths[0] < signature.ticks:
-        upbeat = lengths[0]
-    if any(length != signature.ticks for length in lengths[1:-1]):
-        raise ValueError("its bars differ from its time signature")
-    staves.sort(key=lambda notes: -sum(pitch for pitch, _, _ in notes) / max(len(notes), 1))
-    first, *others = ([(p, start - upbeat, length) for p, start, length in s if length >= 1] for s in staves)
-    return Clip(first, others=others, meter=Meter((signature,)))
+        barred = max(parts, key=lambda part: len(part.measures))
+        measures = [measure for measure in barred.measures if measure.end.t > measure.start.t]
+        signatures = [Signature(*map(int, barred.time_signature_map(m.start.t)[:2])) for m in measures]
+
+    def ticks(part: Any, time: float) -> int:
+        return round(time * QUARTER / part.quarter_durations()[0, 1])
+
+    # Notes before the first bar line are in no measure.
+    edges = sorted({0, *(ticks(barred, measure.start.t) for measure in measures), ticks(barred, measures[-1].end.t)})
+    signatures = signatures[:1] * (len(edges) - 1 - len(signatures)) + signatures
+    meter, starts = lay_out(
+        [(signature, b - a) for signature, (a, b) in zip(signatures, pairwise(edges), strict=False)]
+    )
+
+    def placed(part: Any, note: Any) -> tuple[int, int, int]:
+        onset = ticks(part, note.start.t)
+        measure = min(bisect_right(edges, onset), len(starts)) - 1
+        return note.midi_pitch, starts[measure] + onset - edges[measure], ticks(part, note.duration_tied)
+
+    staves = [[placed(part, note) for note in part.notes_tied if ticks(part, note.duration_tied) > 0] for part in parts]
+    first, *others = sorted(filter(None, staves), key=lambda notes: -sum(note[0] for note in notes) / len(notes))
+    return Clip(first, others=others, meter=meter)

@@ -17,6 +17,7 @@ class Song:
     drum_parts: frozenset[int] = frozenset()
     chords: tuple[ChordSpan, ...] = ()
     phrase_ends: tuple[int, ...] = ()  # where each phrase arrives at its last chord
+    phrases: tuple[range, ...] = ()  # the bars of each sung phrase
 
 
 def split_of(work: str) -> Split:

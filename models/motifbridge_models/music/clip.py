@@ -77,6 +77,12 @@ class Clip:
         vars(copy).update(vars(self), **fields)
         return copy
 
+    def refuse_drums(self, operation: str) -> None:
+        if self.drums:
+            raise MotifbridgeError(
+                f"{operation} writes melodies, and this clip is drums; inpaint and extend work on drums"
+            )
+
     def with_empty_part(self, index: int) -> Clip:
         """Makes room for a new voice. In a file it becomes a track of its own."""
         source = self.source and replace(

@@ -5,6 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
+from .clip import MAX_TICK
 from .grid import note_array, snap
 from .meter import QUARTER, Meter
 from .note import Note, in_order
@@ -25,15 +26,19 @@ class Feel:
     def _in_bar(self, ticks: np.ndarray) -> np.ndarray:
         return np.array([tick - self.meter.start(self.meter.bar_at(tick)) for tick in ticks.tolist()])
 
-    def play(self, notes: Sequence[Note], lengths: bool = True) -> list[Note]:
+    def play(self, notes: Sequence[Note]) -> list[Note]:
         """The notes in the order given."""
         if not len(self.played):
             accents = _DOWNBEAT_ACCENT * (self._in_bar(note_array(notes)[:, 1]) == 0)
             return [n._replace(velocity=_PLAIN_VELOCITY + int(a)) for n, a in zip(notes, accents, strict=True)]
-        batches = (notes[first : first + 128] for first in range(0, len(notes), 128))
-        return [note for batch in batches for note in self._play(note_array(batch), lengths)]
+        new = note_array(notes)
+        onsets, which = np.unique(new[:, 1], return_inverse=True)
+        gaps = np.diff(onsets, prepend=-MAX_TICK, append=2 * MAX_TICK)
+        room = (np.minimum(gaps[:-1], gaps[1:]) // 2 - 1)[which]  # so that playing never changes their order
+        batches = (slice(first, first + 128) for first in range(0, len(notes), 128))
+        return [note for batch in batches for note in self._play(new[batch], room[batch])]
 
-    def _play(self, new: np.ndarray, lengths: bool) -> list[Note]:
+    def _play(self, new: np.ndarray, room: np.ndarray) -> list[Note]:
         middle = int(np.searchsorted(self.written, new[len(new) // 2, 1]))
         first = max(min(middle - _DONORS // 2, len(self.played) - _DONORS), 0)
         played, written = self.played[first : first + _DONORS], self.written[first : first + _DONORS]
@@ -48,14 +53,13 @@ class Feel:
         rows = np.arange(len(new))
         velocities = played[(placed + 2 * other_beat_place).argmin(axis=1), 3]
         timing = (placed + 1000 * other_beat_place).argmin(axis=1)
-        starts = new[:, 1] + (played[timing, 1] - written[timing]) * ~other_beat_place[rows, timing]
+        offsets = (played[timing, 1] - written[timing]) * ~other_beat_place[rows, timing]
+        starts = new[:, 1] + offsets.clip(-room, room)
 
-        durations = new[:, 2]
-        if lengths:
-            ratio = np.abs(np.log(played[:, 2] / new[:, 2:3]))
-            unlike = ratio > np.log(_SAME_LENGTH)
-            donor = (likeness + 20 * ratio + 1000 * unlike).argmin(axis=1)
-            durations = np.where(unlike[rows, donor], durations, played[donor, 2])
+        ratio = np.abs(np.log(played[:, 2] / new[:, 2:3]))
+        unlike = ratio > np.log(_SAME_LENGTH)
+        donor = (likeness + 20 * ratio + 1000 * unlike).argmin(axis=1)
+        durations = np.where(unlike[rows, donor], new[:, 2], played[donor, 2])
         return list(map(Note, *np.stack([new[:, 0], starts, durations, velocities]).tolist()))
 
 

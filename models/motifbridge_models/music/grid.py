@@ -21,6 +21,11 @@ def note_array(notes: Sequence[Note]) -> np.ndarray:
     return np.array([value for note in notes for value in note], dtype=np.int64).reshape(-1, 4)
 
 
+def bar_steps(meter: Meter, bars: int, first_bar: int = 1) -> np.ndarray:
+    """[bars + 1]: the grid step of each bar line, the closing one included."""
+    return np.array([meter.start(bar) // STEP for bar in range(first_bar, first_bar + bars + 1)])
+
+
 def snap(starts: np.ndarray, meter: Meter) -> np.ndarray:
     """The written position, in ticks, that each played start stands for.
 

@@ -79,10 +79,20 @@ class Key:
 
     @classmethod
     def detect(cls, notes: Iterable[Note]) -> Key:
-        chroma = [0.0] * 12
+        """Durations choose the scale. Between its major and minor, the lowest first and last notes have a say."""
+        notes, chroma = list(notes), [0.0] * 12
         for note in notes:
             chroma[note.pitch % 12] += min(note.duration, 2 * QUARTER) + QUARTER / 4
-        return cls.from_chroma(chroma)
+        key = cls.from_chroma(chroma)
+        if not notes:
+            return key
+        relative = cls((key.tonic + 9) % 12, "minor") if key.mode == "major" else cls((key.tonic + 3) % 12)
+        first, last = min(note.start for note in notes), max(note.end for note in notes)
+        opening = min(note.pitch for note in notes if note.start < first + QUARTER / 4)
+        # The last note is the longest of those that end last, so that an arpeggio does not outvote the tune.
+        closing = max((note for note in notes if note.end >= last - QUARTER), key=lambda n: (n.duration, -n.pitch))
+        votes = [opening % 12, closing.pitch % 12]
+        return relative if votes.count(relative.tonic) > votes.count(key.tonic) else key
 
     @property
     def to_white_keys(self) -> int:

@@ -1,26 +1,19 @@
 """A MIDI file as timed events and paired notes: what reading and writing share."""
 
-import io
+from bisect import bisect_right
 from collections import defaultdict, deque
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import pairwise
 from typing import NamedTuple
 
-import mido
-
-from .errors import MotifbridgeError
 from .meter import QUARTER
+from .midi_chunks import Event, read_chunks
 from .note import Note
 
 DRUM_CHANNEL = 9
 BAR_ONE = "motifbridge: bar 1"  # a marker; MIDI has no negative time, so a pickup needs a bar before it
 
 Lane = tuple[int, int]  # track index, channel
-
-
-class Event(NamedTuple):
-    time: int  # in the file's own ticks, from its start
-    message: mido.Message
 
 
 class Placed(NamedTuple):
@@ -51,12 +44,13 @@ class Events:
         lanes: dict[Lane, list[Placed]] = defaultdict(list)
         origin = self.origin
         for number, track in enumerate(self.tracks):
+            shared_channel = 1 if _is_mpe(track) else None
             for on, off in _pairs(track):
                 time, message = track[on]
                 start = self.ticks(time - origin)
                 end = self.ticks(track[-1 if off is None else off].time - origin)
                 note = Note(message.note, start, max(end - start, 1), message.velocity)
-                lanes[number, message.channel].append(Placed(note, on, off))
+                lanes[number, shared_channel or message.channel].append(Placed(note, on, off))
         return dict(sorted(lanes.items()))
 
 
@@ -71,22 +65,35 @@ def _pairs(track: list[Event]) -> list[tuple[int, int | None]]:
     return pairs + [(index, None) for held in sounding.values() for index in held]
 
 
+def _is_mpe(track: list[Event]) -> bool:
+    """One instrument that gives each note a channel of its own, for its expression."""
+    channels = [message.channel for _, message in track if message.type == "note_on" and message.velocity]
+    rotating = sum(a != b for a, b in pairwise(channels)) > 0.9 * (len(channels) - 1)
+    return len(set(channels)) >= 6 and rotating and all(message.type != "program_change" for _, message in track)
+
+
 def parse(data: bytes) -> Events:
-    if not data:
-        raise MotifbridgeError("the file is empty")
-    if not data.startswith(b"MThd"):
-        raise MotifbridgeError("it is not a standard MIDI file (it does not start with MThd)")
-    try:
-        file = mido.MidiFile(file=io.BytesIO(data))
-    except EOFError:
-        raise MotifbridgeError("the file is cut short") from None
-    except (OSError, ValueError, LookupError, mido.KeySignatureError) as error:
-        raise MotifbridgeError(f"the file is damaged ({error})") from None
-    if file.ticks_per_beat <= 0:
-        raise MotifbridgeError("it counts time in SMPTE frames, not beats; export it with bars and beats")
-    tracks, offset = [], 0
-    for track in file.tracks:
-        times = list(accumulate((message.time for message in track), initial=offset))
-        tracks.append(list(map(Event, times[1:], track)))
-        offset = times[-1] if file.type == 2 else 0  # type 2 tracks play one after another
-    return Events(file.ticks_per_beat, tracks)
+    kind, division, tracks = read_chunks(data)
+    offset = 0
+    for number, track in enumerate(tracks if kind == 2 else ()):  # these play one after another
+        tracks[number] = [Event(time + offset, message) for time, message in track]
+        offset += track[-1].time if track else 0
+    events = Events(division, tracks)
+    return events if division > 0 else _in_beats(events)
+
+
+def _in_beats(events: Events) -> Events:
+    """From SMPTE time, by the file's own tempos."""
+    frames = -(events.resolution >> 8)
+    per_second = (29.97 if frames == 29 else frames) * (events.resolution & 0xFF)
+    times, ticks, speeds = [0], [0.0], [2 * QUARTER / per_second]
+
+    def tick(time: int) -> float:
+        change = bisect_right(times, time) - 1
+        return ticks[change] + (time - times[change]) * speeds[change]
+
+    for time, message in events.of_type("set_tempo"):
+        ticks.append(tick(time))
+        speeds.append(1e6 / max(message.tempo, 1) * QUARTER / per_second)
+        times.append(time)
+    return Events(QUARTER, [[Event(round(tick(time)), message) for time, message in track] for track in events.tracks])

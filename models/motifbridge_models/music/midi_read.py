@@ -15,15 +15,20 @@ MAX_FILE_BYTES = 4 * 2**20
 
 def read_clip(path: Path, track: int | str | None) -> Clip:
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise MotifbridgeError(f"it is over the limit of {MAX_FILE_BYTES // 2**20} MiB", "limit")
-        return _clip(data, track)
-    except OSError as error:
-        raise MotifbridgeError(f"cannot read {path}: {error.strerror}") from None
+        return _clip(read_bytes(path), track)
     except MotifbridgeError as error:
         raise MotifbridgeError(f"cannot read {path}: {error}", error.code) from None
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise MotifbridgeError(str(error.strerror)) from None
+    if len(data) > MAX_FILE_BYTES:
+        raise MotifbridgeError(f"it is over the limit of {MAX_FILE_BYTES // 2**20} MiB", "limit")
+    return data
 
 
 def _clip(data: bytes, track: int | str | None) -> Clip:
@@ -56,7 +61,7 @@ def _clip(data: bytes, track: int | str | None) -> Clip:
 def _name(events: Events, lane: Lane) -> str:
     track = events.tracks[lane[0]] if events.tracks else []
     name = next((message.name for _, message in track if message.type == "track_name"), "")
-    # mido hands text over as Latin-1, which leaves the bytes as they were.
+    # mido hands text over as Latin-1, which keeps its bytes. A name in another encoding is only shown oddly.
     return name.encode("latin-1").decode(errors="replace").strip(" \0") or f"channel {lane[1] + 1}"
 
 

@@ -9,7 +9,8 @@ import mido
 
 from .clip import Clip
 from .meter import QUARTER
-from .midi_file import BAR_ONE, DRUM_CHANNEL, Event, Events, Lane, Placed, parse
+from .midi_chunks import Event
+from .midi_file import BAR_ONE, DRUM_CHANNEL, Events, Lane, Placed, parse
 from .midi_read import read_meter, read_tempo
 from .note import Note
 
@@ -64,7 +65,7 @@ def _remove_replaced(
                 continue
             missing[note] -= 1
             if off is None:  # or it would take the release of a new note
-                release = mido.Message("note_off", channel=channel, note=note.pitch)
+                release = mido.Message("note_off", channel=events.tracks[track][on].message.channel, note=note.pitch)
                 releases.append((track, Event(events.tracks[track][-1].time, release)))
         added[track, channel] = list(missing.elements())
     events.tracks = [

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from .clip import Clip
@@ -60,5 +60,25 @@ class Take:
             parts[part] = in_order([*(note for note in parts[part] if not self.covers(note)), *notes])
         return self.base.changed(parts=tuple(parts))
 
+    def whole(self) -> Take:
+        """The same music, as a take that replaces all of part 0."""
+        clip = self.clip
+        parts = {part: clip.parts[part] for part in sorted({0, *self.parts})}
+        return replace(self, parts=parts, start=0, end=clip.length, spans=(whole_span(clip.notes, clip.length),))
+
     def covers(self, note: Note) -> bool:
         return any(start <= note.start < end for start, end in self.spans)
+
+
+def whole_span(notes: Sequence[Note], end: int) -> Span:
+    """From bar 1 to `end`, and wider where these ordered notes lie outside."""
+    return (min(notes[0].start, 0), max(notes[-1].start + 1, end)) if notes else (0, end)
+
+
+def octaves_towards(middle: float, pitches: list[int]) -> int:
+    """Semitones from a clip's register to a range that excludes it; else what is written would hug one limit."""
+    low, high = pitches[0], pitches[-1]
+    if low <= middle <= high:
+        return 0
+    margin = min((high - low) / 2, 9)
+    return 12 * round((min(max(middle, low + margin), high - margin) - middle) / 12)

@@ -1,0 +1,36 @@
+"""A part as the models read it: an integer array of onset steps, pitches and duration classes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .grid import STEP, note_array, snap
+from .meter import Meter
+from .note import Note
+
+PITCHES = 128
+DURATIONS = np.array([2, 3, 4, 6, 8, 9, 12, 16, 18, 24, 30, 36, 42, 48, 60, 72, 84, 96, 120, 144, 168, 192, 288, 384])
+_DURATION_EDGES = np.sqrt(DURATIONS[1:] * DURATIONS[:-1]) * STEP
+
+ONSET, PITCH, DURATION = range(3)  # the columns of an encoded part
+
+
+def duration_class(ticks: np.ndarray) -> np.ndarray:
+    return np.searchsorted(_DURATION_EDGES, ticks)
+
+
+def encode(notes: Sequence[Note], meter: Meter) -> np.ndarray:
+    """[notes, (onset step, pitch, duration class)], by onset and then pitch."""
+    played = note_array(notes)
+    return merge([np.stack([snap(played[:, 1], meter) // STEP, played[:, 0], duration_class(played[:, 2])], 1)])
+
+
+def merge(parts: Sequence[np.ndarray]) -> np.ndarray:
+    """Encoded parts as one. Of notes that coincide, the first stays."""
+    notes = np.concatenate([np.zeros((0, 3), np.int64), *parts])
+    return notes[np.unique(notes[:, ONSET] * PITCHES + notes[:, PITCH], return_index=True)[1]]
+
+
+def between(notes: np.ndarray, start: int, end: int) -> np.ndarray:
+    first, last = np.searchsorted(notes[:, ONSET], (start, end))
+    return notes[first:last]
