@@ -10,9 +10,9 @@ import numpy as np
 
 from ..corpora import catalogue
 from ..corpora.song import Song, Split
-from ..music.grid import STEP
+from ..music.encoded import ONSET, PITCH, encode
+from ..music.grid import STEP, bar_steps
 from ..music.note import Note
-from .tokens import ONSET, PITCH, encode
 
 # How often each corpus is drawn from in training.
 SHARES = {
@@ -39,13 +39,17 @@ def pieces(data: Path, split: Split) -> Iterator[Piece]:
                 yield to_piece(song, CORPORA.index(corpus))
 
 
-def to_piece(song: Song, corpus: int) -> Piece:
+def corpus_of(piece: Piece) -> str:
+    return [*CORPORA, "other"][piece["corpus"]]
+
+
+def to_piece(song: Song, corpus: int = len(CORPORA)) -> Piece:
     clip = song.clip
     parts = [encode(part, clip.meter) for part in clip.parts]
     if song.chords:
         parts += [encode(block_chords(song), clip.meter), bass_line(parts[PIANO])]
     first_bar = clip.meter.bar_at(min(int(part[0, ONSET]) for part in parts if len(part)) * STEP)
-    bar_lines = np.array([clip.meter.start(bar) // STEP for bar in range(first_bar, clip.bars + 2)])
+    bar_lines = bar_steps(clip.meter, clip.bars + 1 - first_bar, first_bar)
     return {
         "corpus": np.array(corpus),
         "notes": np.concatenate(parts).astype(np.int32),
@@ -80,7 +84,7 @@ def arrangement(piece: Piece, rng: np.random.Generator) -> tuple[list[int], list
     """Draws the parts that make the clip, and the parts that are its context."""
     sizes, drums, draw = piece["part_sizes"], piece["drums"], rng.random()
     pitched = np.flatnonzero(~drums).tolist()
-    corpus = CORPORA[piece["corpus"]]
+    corpus = corpus_of(piece)
     if corpus == "pop909":
         choices = [
             [MELODY, BRIDGE, PIANO],
@@ -96,7 +100,9 @@ def arrangement(piece: Piece, rng: np.random.Generator) -> tuple[list[int], list
         context = harmony if own in ([MELODY], [BRIDGE]) else [MELODY] if MELODY not in own else []
         if own == [BASS] and draw < 0.7:
             context = [BLOCK_CHORDS, MELODY][: rng.integers(1, 3)]
-    elif draw < {"openscore-lieder": 0.2, "openscore-quartets": 0.5, "tavern": 0.8}.get(corpus, 0):
+    elif draw < {"openscore-lieder": 0.2, "openscore-quartets": 0.5, "tavern": 0.8, "other": 0.15 * bool(pitched)}.get(
+        corpus, 0
+    ):
         return pitched, []
     else:
         own = [int(rng.choice(len(sizes), p=np.sqrt(sizes) / np.sqrt(sizes).sum()))]

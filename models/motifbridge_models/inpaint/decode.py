@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..nn.batching import FORBIDDEN, Arrays, stack
+from ..music.encoded import DURATIONS, PITCHES
+from ..nn.batching import Arrays, empty_caches, stack
 from ..nn.runner import Runner
 from ..nn.takes import noise_blocks
 from .echo_sources import ECHOES, HITS, NO_SOURCE
 from .problem import Problem
 from .rules import Rules
-from .tokens import DISTANCES, DURATIONS, END, PITCHES, REACH, from_steps
+from .tokens import DISTANCES, END, REACH, from_steps
 
 _HEADS = {
     "pitch_noise": (PITCHES, 0.05),
@@ -40,18 +41,12 @@ def decode(
 
 
 def _first_state(runner: Runner, opening: np.ndarray) -> Arrays:
-    takes, heads = len(opening), runner.config["heads"]
-    head_width = runner.config["width"] // heads
+    takes, config = len(opening), runner.config
     cursor = np.zeros((takes, 8), np.int64)
     cursor[:, 2:4], cursor[:, 4] = opening, END
-    state = {
+    return empty_caches(takes, config["decoder_layers"], config["heads"], config["width"], REACH) | {
         "cursor": cursor,
         "free_at": np.zeros((takes, PITCHES), np.int64),
-        "seen": np.full((takes, REACH), FORBIDDEN, np.float32),
         "written": np.full((takes, REACH), -NO_SOURCE),
         "hits": np.zeros((takes, REACH, ECHOES * HITS), np.float32),
     }
-    for layer in range(runner.config["decoder_layers"]):
-        state[f"keys_{layer}"] = np.zeros((takes, heads, head_width, REACH), np.float32)
-        state[f"values_{layer}"] = np.zeros((takes, heads, REACH, head_width), np.float32)
-    return state

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from ..music.encoded import PITCHES
 from .echo_sources import NO_SOURCE, ONSET_UNIT, PITCH_UNIT
-from .tokens import END, NO_PITCH, PITCHES, WAIT
+from .tokens import END, NO_PITCH, WAIT
 
 
 class Step(NamedTuple):

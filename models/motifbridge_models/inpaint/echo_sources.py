@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..music.encoded import DURATION, DURATIONS, ONSET, PITCH, PITCHES
 from ..music.grid import STEPS
-from .tokens import DURATION, DURATIONS, NO_PITCH, ONSET, PITCH, PITCHES
+from .tokens import NO_PITCH
 
 ECHOES = 12
 HITS = 5  # an echo can be right about onset, pitch, interval, distance and duration

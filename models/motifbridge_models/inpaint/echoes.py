@@ -8,10 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import relu
 
+from ..music.encoded import PITCHES
 from ..nn.blocks import barred, embedding
 from .echo_notes import Offer, Sequel, Step, flags
 from .echo_sources import ECHO_FEATURES, ECHOES, HITS, MAX_SHIFT_BARS
-from .tokens import DISTANCES, PITCHES
+from .tokens import DISTANCES
 
 WIDTH = 32
 _DECAYS = (0.0, 0.6, 0.92)

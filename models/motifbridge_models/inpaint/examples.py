@@ -4,16 +4,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ..music.encoded import DURATION, DURATIONS, ONSET, between, merge
 from ..music.grid import STEPS
+from ..music.phrases import phrase_ends
 from ..nn.batching import Arrays, stack
-from .corpus import CORPORA, SHARES, Piece, arrangement, role_of
+from .corpus import SHARES, Piece, arrangement, corpus_of, role_of
 from .problem import MAX_GAP_BARS, MAX_WINDOW_STEPS, Problem, transposed
-from .tokens import DURATION, DURATIONS, END, NO_PITCH, ONSET, Marks, between, merge, to_steps
+from .tokens import END, NO_PITCH, Marks, to_steps
 
 MAX_STEPS = 112
 GROUPS, GROUP_SIZE = 3, 14  # one update reads a group each of short, middling and long examples
 _SEQUENCES = {
-    *("steps", "step_present", "neighbours", "neighbour_clock", "neighbour_present"),
+    *("steps", "step_present", "step_compared", "neighbours", "neighbour_clock", "neighbour_present"),
     *("beats", "beat_places", "beat_clock", "beat_present", "echo_beats", "echo_open"),
 }
 
@@ -34,8 +36,23 @@ def mask_consecutive_bars(bars: int, rng: np.random.Generator) -> tuple[np.ndarr
     return (np.arange(bars) >= first) & (np.arange(bars) < first + count), int(first)
 
 
-def draw_example(piece: Piece, bars: int, rng: np.random.Generator) -> Arrays | None:
-    """None if the gap has a silent bar: people ask for music, so the model learns only gaps that hold some."""
+def _phrase_ends(piece: Piece) -> np.ndarray:
+    """In steps. Found once a piece: in its tune where it is a song, and otherwise in all its pitched parts."""
+    if "phrase_ends" not in piece:
+        parts = np.split(piece["notes"], piece["part_sizes"].cumsum()[:-1])
+        sung = corpus_of(piece) in ("pop909", "openscore-lieder")
+        notes = merge(
+            parts[:1] if sung else [part for part, drums in zip(parts, piece["drums"], strict=True) if not drums]
+        )
+        piece["phrase_ends"] = piece["bar_lines"][phrase_ends(notes, piece["bar_lines"])]
+    return piece["phrase_ends"]
+
+
+def draw_example(piece: Piece, bars: int, rng: np.random.Generator, phrase_share: float = 0.0) -> Arrays | None:
+    """None if the gap has a silent bar: people ask for music, so the model learns only gaps that hold some.
+
+    In `phrase_share` of the draws the gap ends a phrase, and carries the end-of-phrase mark.
+    """
     all_lines = piece["bar_lines"]
     bars = min(bars, len(all_lines) - 1)
     opening = len(all_lines) - 1 - bars if rng.random() < 0.04 else rng.integers(len(all_lines) - bars)
@@ -45,6 +62,12 @@ def draw_example(piece: Piece, bars: int, rng: np.random.Generator) -> Arrays | 
         return None
     hidden, first = (mask_random_bars if rng.random() < 0.15 else mask_consecutive_bars)(len(lines) - 1, rng)
     last = first + min(int(np.argmin(np.append(hidden[first:], False))), MAX_GAP_BARS)
+
+    if on_phrase := phrase_share and rng.random() < phrase_share:
+        opening = int(np.searchsorted(all_lines, rng.choice(_phrase_ends(piece)))) - last
+        if not 0 <= opening <= len(all_lines) - len(lines):
+            return None
+        lines = all_lines[opening : opening + len(lines)]
 
     parts = np.split(piece["notes"], piece["part_sizes"].cumsum()[:-1])
     own_parts, context_parts = arrangement(piece, rng)
@@ -59,13 +82,13 @@ def draw_example(piece: Piece, bars: int, rng: np.random.Generator) -> Arrays | 
         return None
 
     drums = bool(piece["drums"][own_parts[0]])
-    from_nothing = rng.random() < (0.12 if len(others) else 0.02)
+    from_nothing = rng.random() < ((0.25 if phrase_share else 0.12) if len(others) else 0.02)
     hidden |= from_nothing
     marks = Marks(
         tempo=float(piece["tempo"]) if rng.random() < 0.6 else None,
         role="drums" if drums else role_of(own) if from_nothing or rng.random() < 0.3 else None,
         notes_per_beat=len(target) * STEPS / (lines[last] - lines[first]) if rng.random() < 0.2 else None,
-        ends_phrase=bool(ends_piece),
+        ends_phrase=bool(ends_piece or on_phrase),
     )
     visible = own[~hidden[np.searchsorted(lines, own[:, ONSET], side="right") - 1]]
     problem = Problem(visible, others, lines, hidden, first, last, marks)
@@ -87,16 +110,16 @@ def stack_examples(examples: Sequence[Arrays]) -> Arrays:
     return batch
 
 
-def batches(pieces: Sequence[Piece], rng: np.random.Generator) -> Iterator[list[Arrays]]:
+def batches(pieces: Sequence[Piece], rng: np.random.Generator, phrase_share: float = 0.0) -> Iterator[list[Arrays]]:
     corpus = np.array([piece["corpus"] for piece in pieces])
     weights = np.array([len(piece["bar_lines"]) ** 0.8 for piece in pieces])
-    weights *= np.array([SHARES[name] for name in CORPORA])[corpus] / np.bincount(corpus, weights)[corpus]
+    weights *= np.array([SHARES.get(corpus_of(piece), 1) for piece in pieces]) / np.bincount(corpus, weights)[corpus]
     cumulative = weights.cumsum() / weights.sum()
     while True:
-        bars = int(rng.choice([16, 8, rng.integers(1, 13), rng.integers(13, 29)], p=[0.45, 0.22, 0.2, 0.13]))
+        bars = int(rng.choice([16, 8, int(rng.integers(1, 13)), int(rng.integers(13, 29))], p=[0.45, 0.22, 0.2, 0.13]))
         examples: list[Arrays] = []
         while len(examples) < GROUPS * GROUP_SIZE:
-            if example := draw_example(pieces[np.searchsorted(cumulative, rng.random())], bars, rng):
+            if example := draw_example(pieces[int(np.searchsorted(cumulative, rng.random()))], bars, rng, phrase_share):
                 examples.append(example)
         examples.sort(key=lambda example: len(example["steps"]))
         yield [stack_examples(examples[start : start + GROUP_SIZE]) for start in range(0, len(examples), GROUP_SIZE)]

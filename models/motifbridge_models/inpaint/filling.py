@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..music.encoded import ONSET, PITCH, PITCHES, between, merge
 from ..music.grid import STEP, STEPS
 from ..music.key import Key
 from ..music.meter import EARLY, QUARTER
@@ -18,7 +19,7 @@ from .decode import decode
 from .kept import Inside
 from .rules import Rules
 from .surroundings import Surroundings, spacings
-from .tokens import ONSET, PITCH, PITCHES, Marks, between, merge
+from .tokens import Marks
 
 _MIDDLE = (40, 80)  # the registers that the model knows well
 _USUAL_NOTES_PER_BEAT = {"melody": 1.4, "bass": 1.0, "chords": 2.0, "piano": 3.5, "drums": 4.0}
@@ -124,7 +125,9 @@ class Filling:
             closed=np.isin(steps // STEPS, frozen_beats),
         )
         if not keep:
-            return rules
+            return (
+                replace(rules, cadence=self._cadence(rules, start)) if stretch.stop == self._closing_bar + 1 else rules
+            )
         original, ends = merge([inside.encoded]), self._original_ends
         if keep == "rhythm" and written:
             for note, until in zip(np.concatenate(written), ends, strict=False):
@@ -132,6 +135,30 @@ class Filling:
                     sounding.append((int(note[PITCH]), -1, int(until) - start))
         here = (original[:, ONSET] >= start) & (original[:, ONSET] < end)
         return replace(rules, keep=keep, original=original[here] - origin, original_ends=ends[here] - start)
+
+    @cached_property
+    def _closing_bar(self) -> int:
+        """The bar that must hold a cadence, or 0."""
+        return self.around.gap.runs[-1][-1] * (self.controls.ending and not self.controls.drums)
+
+    def _cadence(self, rules: Rules, start: int) -> tuple[int, np.ndarray] | None:
+        """The last bar comes to rest on a strong beat: on the tonic, or on whatever a context part holds there."""
+        around, bar_line = self.around, int(rules.bar_lines[-2])
+        signature = around.clip.meter.signature(self._closing_bar)
+        halves = signature.ticks // signature.pulse % 2 == 0 and self.controls.role != "chords"
+        onset = bar_line + (rules.length - bar_line) // 2 * halves
+        if rules.locked[:, ONSET].max(initial=-1) >= onset or not rules.onsets[onset]:
+            return None
+        key = self.ask.key or around.key or Key(0)
+        triad = {tone for step in (0, 3, 4, 7) if (tone := (key.tonic + step) % 12) in key.pitch_classes}
+        tick = (start + onset) * STEP
+        held = {n.pitch % 12 for part in around.clip.parts[1:] for n in part if n.start - QUARTER < tick < n.end}
+        for tones in ({key.tonic} if self.monophonic else triad, triad, held):
+            if (
+                pitches := rules.pitches & np.isin(np.arange(PITCHES) % 12, list(tones & held if held else tones))
+            ).any():
+                return onset, pitches
+        return None
 
     @cached_property
     def _original_ends(self) -> np.ndarray:

@@ -10,18 +10,20 @@ from ..music.clip import MAX_TICK, Clip
 from ..music.errors import MotifbridgeError
 from ..music.feel import Feel
 from ..music.key import Key
+from ..music.line import is_monophonic
 from ..music.meter import QUARTER
 from ..music.note import Note, in_order, pitch_name
-from ..music.take import Ask, Take
+from ..music.take import Ask, Take, octaves_towards
 from ..nn.runner import Runners
 from ..nn.takes import distinct_takes
 from .filling import Controls, Filling
 from .gap import Gap, parse_bars
 from .kept import Inside
 from .performance import perform
-from .surroundings import Surroundings, is_monophonic
+from .surroundings import Surroundings
 
 _GENERAL_MIDI_KIT = (36, 38, 42, 43, 45, 46, 48, 49, 51)
+_ROLE_RANGES = {"melody": (55, 86), "bass": (26, 57), "chords": (41, 81)}  # where the clip shows none
 
 
 def inpaint(runners: Runners, clip: Clip, ask: Ask, gap: str | None = None, **controls: Any) -> list[Take]:
@@ -47,7 +49,7 @@ def extend(runners: Runners, clip: Clip, ask: Ask, bars: int = 4, **controls: An
     gap = Gap.of([run], clip)
     there = [index for index, note in enumerate(clip.notes) if gap.replaces(note)]
     outside = [note for note in clip.notes if not gap.replaces(note)]
-    chosen = Controls(**controls | {"lock": there})
+    chosen = replace(Controls(**controls), lock=there)
     return _fill(runners, clip, ask, gap, outside, chosen, f"extend {gap}")
 
 
@@ -67,6 +69,7 @@ def _fill(
     feel = Feel(in_order(donors), clip.meter, clip.drums)
     in_spans = [note for note in outside if gap.run_of(note) is not None]
 
+    replaced = tuple(note for note in clip.notes if gap.replaces(note))
     takes = []
     for seed, written in distinct_takes(
         ask, lambda seeds: filling.write(runner, seeds), lambda notes: notes[:, :2].tobytes()
@@ -74,7 +77,8 @@ def _fill(
         notes = perform(filling, feel, written, seed)
         key = ask.key or filling.around.key or Key.detect(notes)
         parts = {0: in_order([*in_spans, *notes])}
-        takes.append(Take(clip, parts, gap.edges[0][0], gap.edges[-1][1], gap.spans, seed, key, label))
+        named = f"{label} (identical to what was there)" if in_order(notes) == replaced else label
+        takes.append(Take(clip, parts, gap.edges[0][0], gap.edges[-1][1], gap.spans, seed, key, named))
     return takes
 
 
@@ -90,7 +94,7 @@ def _plan(clip: Clip, ask: Ask, gap: Gap, outside: list[Note], controls: Control
         kit = {note.pitch for note in known or clip.notes} or set(_GENERAL_MIDI_KIT)
         pitches = [pitch for pitch in replace(ask, key=None).allowed() if pitch in kit]
     else:
-        pitches = ask.allowed()
+        pitches = ask.allowed(*_ROLE_RANGES[role]) if role and not known else ask.allowed()
     if not pitches:
         raise MotifbridgeError(f"low and high leave no {'drum of this clip' if clip.drums else f'note of {ask.key}'}")
     if controls.keep == "pitches" and (stray := {note.pitch for note in inside.notes} - set(pitches)):
@@ -102,15 +106,8 @@ def _plan(clip: Clip, ask: Ask, gap: Gap, outside: list[Note], controls: Control
         n.start < start and n.end > max(end - QUARTER // 2, start) for start, end in gap.edges for n in held
     )
     monophonic = role in ("melody", "bass") if role else is_monophonic(known)
-    lift = 0 if clip.drums or inside.notes or not outside else _lift(median(n.pitch for n in outside), pitches)
+    lift = (
+        0 if clip.drums or inside.notes or not outside else octaves_towards(median(n.pitch for n in outside), pitches)
+    )
     around = Surroundings(clip, gap, outside, lift)
     return Filling(ask, controls, around, inside, pitches, monophonic and not smothered and not clip.drums)
-
-
-def _lift(middle: float, pitches: list[int]) -> int:
-    """Whole octaves from the clip's register to a range that excludes it; else the fill would hug one limit."""
-    low, high = pitches[0], pitches[-1]
-    if low <= middle <= high:
-        return 0
-    margin = min((high - low) / 2, 9)
-    return 12 * round((min(max(middle, low + margin), high - margin) - middle) / 12)

@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from ..nn.batching import DISCOURAGED
-from ..nn.blocks import barred, rows
+from ..nn.blocks import barred, next_caches, read_caches, rows
 from ..nn.sampling import choose
 from . import echo_notes
 from .echo_notes import Step
@@ -29,9 +29,8 @@ def step(network: Network, given: Tensors) -> Tensors:
 
     offer = echo_notes.offer(given["echo_notes"], given["echo_shifts"], given["written"][:, None], now)
     ages = torch.arange(REACH, 0, -1, device=onset.device)[None]
-    seen = pad(given["seen"][:, 1:], (0, 1))
-    mask = torch.cat([given["memory_mask"], seen[:, None, None]], dim=-1)
-    caches = [(given[f"keys_{layer}"], given[f"values_{layer}"]) for layer in range(len(network.decoder))]
+    seen, caches = read_caches(given, len(network.decoder))
+    mask = torch.cat([given["memory_mask"], seen], dim=-1)
     reading = network.read(given, now, offer, given["hits"], ages, mask, caches)
 
     pitches = network.pitches
@@ -68,11 +67,9 @@ def step(network: Network, given: Tensors) -> Tensors:
         "done": finished,
         "next_cursor": torch.cat(cursor, dim=1),
         "next_free_at": torch.where(pitches == pitch, sounds_until, given["free_at"]),
-        "next_seen": seen,
         "next_written": torch.cat([given["written"][:, 1:], echo_notes.pack(now, pitch, duration)], dim=1),
         "next_hits": torch.cat([given["hits"][:, 1:], echo_notes.hits(offer, sequel, distance, duration)], dim=1),
-        **{f"next_keys_{layer}": keys for layer, (keys, _) in enumerate(reading.caches)},
-        **{f"next_values_{layer}": values for layer, (_, values) in enumerate(reading.caches)},
+        **next_caches(seen, reading.caches),
     }
 
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..music.clip import Clip
+from ..music.encoded import ONSET, PITCH, PITCHES, duration_class
 from ..music.errors import MotifbridgeError
 from ..music.grid import STEP, STEPS, note_array, snap
 from ..music.note import Note
 from .gap import Gap
-from .tokens import ONSET, PITCH, PITCHES, duration_class
 
 _AMOUNT_STREAM = 2**20  # apart from the streams of the stretches
 

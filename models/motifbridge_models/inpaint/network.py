@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, gelu, pad
 
+from ..music.encoded import DURATIONS, PITCHES
 from ..music.grid import STEPS
 from ..nn.blocks import Block, Fields, Heads, Memory, Rotary, barred, embedding, rows
 from . import echo_notes, tokens
@@ -14,7 +15,7 @@ from .echo_notes import Offer, Sequel, Step, whole_part
 from .echo_sources import NO_SOURCE
 from .echoes import Echoes
 from .problem import BEAT_FEATURES, NEIGHBOURS
-from .tokens import DISTANCES, DURATIONS, END, NO_DURATION, NO_PITCH, PITCHES, REACH, WAIT
+from .tokens import DISTANCES, END, NO_DURATION, NO_PITCH, REACH, WAIT
 
 Tensors = dict[str, Tensor]
 
@@ -209,9 +210,9 @@ class Network(nn.Module):
         return reading.pitch_logits, after.distance_logits, self.duration_logits(given, step, after, distance)
 
     def loss(self, batch: Tensors) -> Tensor:
-        """Negative log-likelihood per note."""
+        """Negative log-likelihood per note. A comparison of models may name the steps that validation counts."""
         _, pitch, duration, distance = batch["steps"].unbind(dim=-1)
-        present = batch["step_present"] > 0
+        present = batch["step_present" if self.training or "step_compared" not in batch else "step_compared"] > 0
         sounds = present & (pitch != NO_PITCH)
         pitch_logits, distance_logits, duration_logits = self.logits(batch)
         return (

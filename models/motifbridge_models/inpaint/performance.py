@@ -4,13 +4,14 @@ from bisect import bisect_right
 
 import numpy as np
 
+from ..music.clip import MAX_TICK
+from ..music.encoded import DURATIONS
 from ..music.errors import MotifbridgeError
 from ..music.feel import Feel, without_clashes
 from ..music.grid import STEP
 from ..music.note import Note
 from .filling import Filling
 from .gap import Gap
-from .tokens import DURATIONS
 
 
 def perform(filling: Filling, feel: Feel, encoded: np.ndarray, seed: int) -> list[Note]:
@@ -36,6 +37,9 @@ def perform(filling: Filling, feel: Feel, encoded: np.ndarray, seed: int) -> lis
         played = [new._replace(velocity=old.velocity) for old, new in zip(free, feel.play(written), strict=True)]
     else:
         played = feel.play(written)
+    if filling.controls.ending and not keep and not filling.controls.drums and written:
+        last = [note.start == written[-1].start for note in written]  # the closing chord rings to the bar line
+        played = [n._replace(duration=MAX_TICK) if is_last else n for n, is_last in zip(played, last, strict=True)]
     new = [_within(filling.around.gap, note, plain.start) for note, plain in zip(played, written, strict=True)]
     if keep != "rhythm":
         new = without_clashes(new, [*filling.near_notes, *kept], filling.monophonic)

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..music.encoded import DURATION, DURATIONS, ONSET, PITCH, PITCHES, between
 from ..music.grid import STEPS
 from ..music.key import Key
 from ..nn.batching import Arrays
 from .echo_sources import Beats, echo_sources
-from .tokens import DURATION, DURATIONS, NO_DURATION, NO_PITCH, ONSET, PITCH, PITCHES, WAIT, Marks, between
+from .tokens import NO_DURATION, NO_PITCH, WAIT, Marks
 
 MAX_GAP_BARS = 4  # a wider gap is written in turns
 MAX_WINDOW_STEPS = 112 * STEPS

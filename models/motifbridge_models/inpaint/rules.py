@@ -11,8 +11,9 @@ from math import log2
 
 import numpy as np
 
+from ..music.encoded import DURATION, ONSET, PITCH, PITCHES
 from ..nn.batching import Arrays
-from .tokens import DISTANCES, DURATION, ONSET, PITCH, PITCHES, WAIT
+from .tokens import DISTANCES, WAIT
 
 _NEVER = 10**6
 LOWEST, HIGHEST, SHORTEST, LONGEST, EARLIEST, LATEST, KEPT_DURATION, SOUNDS_UNTIL = range(8)
@@ -36,6 +37,7 @@ class Rules:
     density: float = 1.0
     locked: np.ndarray = field(default_factory=_no_notes)
     closed: np.ndarray | None = None  # [length], true where only locked notes may start
+    cadence: tuple[int, np.ndarray] | None = None  # the last onset, and the pitches that may sound there
     keep: str | None = None
     original: np.ndarray = field(default_factory=_no_notes)  # what `keep` keeps
     original_ends: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
@@ -53,6 +55,9 @@ class Rules:
         elif self.closed is not None:
             opens &= ~self.closed
         table[np.flatnonzero(opens)] = self.pitches
+        if self.cadence:
+            onset, pitches = self.cadence
+            table[onset], table[onset + 1 :] = pitches, 0
         if self.keep != "pitches":
             for pitch, start, end in self.sounding:
                 table[max(start, 0) : max(end, 0), pitch] = 0
@@ -69,7 +74,7 @@ class Rules:
         moved = np.zeros_like(table)
         kept = slice(max(-transposition, 0), PITCHES - max(transposition, 0))
         moved[:, kept.start + transposition : kept.stop + transposition] = table[:, kept]
-        open_onsets = moved.any(axis=1)
+        open_onsets = np.asarray(moved.any(axis=1))
         distances = np.arange(DISTANCES).clip(3, WAIT)
         script = self._script(table)
         if self.keep:
@@ -89,7 +94,8 @@ class Rules:
         times = np.arange(len(open_onsets))
         if self.keep:
             return np.full((len(times), 2), _NEVER)
-        locks = np.append(self.locked[:, ONSET], _NEVER)
+        closing = [self.cadence[0]] if self.cadence and open_onsets[self.cadence[0]] else []
+        locks = np.array([*self.locked[:, ONSET], *closing, _NEVER])
         openings = np.append(np.flatnonzero(open_onsets), _NEVER)
         bar = np.searchsorted(self.bar_lines, times, side="right") - 1
         last_steps = np.append(self.bar_lines[1:] - 1, [_NEVER] * (self.patience + 2))

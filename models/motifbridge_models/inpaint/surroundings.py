@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
 from ..music.clip import Clip
+from ..music.encoded import DURATION, DURATIONS, ONSET, between, encode, merge
 from ..music.grid import STEP, STEPS
 from ..music.key import Key
-from ..music.meter import EARLY
 from ..music.note import Note
 from .gap import Gap
 from .problem import MAX_GAP_BARS, MAX_WINDOW_STEPS, Problem
-from .tokens import DURATION, DURATIONS, ONSET, Marks, between, encode, merge
+from .tokens import Marks
 
 _MAX_WINDOW_BARS = 28
 _ENOUGH_ONSETS = 8  # fewer say nothing about a clip's grid
@@ -116,8 +115,3 @@ def spacings(encoded: np.ndarray, clip: Clip, finer: bool) -> set[int]:
     if finer or len(onsets) < _ENOUGH_ONSETS:
         used.add(4 if 8 in used and 6 not in used else 6)
     return used
-
-
-def is_monophonic(notes: Sequence[Note]) -> bool:
-    """Allows the slight overlaps of legato playing."""
-    return all(first.end - second.start <= min(EARLY, first.duration // 2) for first, second in pairwise(notes))

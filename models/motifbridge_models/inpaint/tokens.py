@@ -6,17 +6,13 @@ header, so a bar has no limit on its notes and needs no padding.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log2
 
 import numpy as np
 
-from ..music.grid import STEP, note_array, snap
-from ..music.meter import Meter
-from ..music.note import Note
+from ..music.encoded import DURATIONS, ONSET, PITCH, PITCHES, between
 
-PITCHES = 128
 NO_PITCH = PITCHES  # a step that only moves through silence
 
 # Distance to the next onset: 0 adds to the chord, WAIT moves on a whole note with no onset, END closes the gap.
@@ -24,37 +20,12 @@ WAIT = 96
 END = 97
 DISTANCES = 98
 
-DURATIONS = np.array([2, 3, 4, 6, 8, 9, 12, 16, 18, 24, 30, 36, 42, 48, 60, 72, 84, 96, 120, 144, 168, 192, 288, 384])
 NO_DURATION = len(DURATIONS)
-_DURATION_EDGES = np.sqrt(DURATIONS[1:] * DURATIONS[:-1]) * STEP
 
 REACH = 48  # how many of its own notes the decoder looks back over
 
 ROLES = ("melody", "bass", "chords", "piano", "drums")
 TEMPO_CLASSES, DENSITY_CLASSES = 12, 20
-
-ONSET, PITCH, DURATION = range(3)  # the columns of an encoded part
-
-
-def duration_class(ticks: np.ndarray) -> np.ndarray:
-    return np.searchsorted(_DURATION_EDGES, ticks)
-
-
-def encode(notes: Sequence[Note], meter: Meter) -> np.ndarray:
-    """[notes, (onset step, pitch, duration class)], by onset and then pitch."""
-    played = note_array(notes)
-    return merge([np.stack([snap(played[:, 1], meter) // STEP, played[:, 0], duration_class(played[:, 2])], 1)])
-
-
-def merge(parts: Sequence[np.ndarray]) -> np.ndarray:
-    """Encoded parts as one. Of notes that coincide, the first stays."""
-    notes = np.concatenate([np.zeros((0, 3), np.int64), *parts])
-    return notes[np.unique(notes[:, ONSET] * PITCHES + notes[:, PITCH], return_index=True)[1]]
-
-
-def between(notes: np.ndarray, start: int, end: int) -> np.ndarray:
-    first, last = np.searchsorted(notes[:, ONSET], (start, end))
-    return notes[first:last]
 
 
 def to_steps(notes: np.ndarray, length: int) -> np.ndarray:

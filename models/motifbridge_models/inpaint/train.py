@@ -1,4 +1,7 @@
-"""How the inpainter is trained."""
+"""How the inpainter is trained: on segments first, and then on phrases."""
+
+from dataclasses import replace
+from functools import partial
 
 from ..nn.recipe import Recipe
 from .corpus import pieces
@@ -14,3 +17,4 @@ RECIPE = Recipe(
     pieces=pieces,
     batches=batches,
 )
+PHRASES = replace(RECIPE, batches=partial(batches, phrase_share=0.3), learning_rate=4e-4)

@@ -1,6 +1,6 @@
 """Examples of different sizes as one batch."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 import numpy as np
 
@@ -23,5 +23,26 @@ def stack(examples: Sequence[Arrays], rounded: Container[str] = ()) -> Arrays:
             shape[0] += -shape[0] % 8
         batch[name] = np.zeros((len(examples), *shape), first.dtype)
         for row, example in enumerate(examples):
-            batch[name][(row, *map(slice, example[name].shape))] = example[name]
+            batch[name][tuple(map(slice, (row, *[0] * first.ndim), (row + 1, *example[name].shape)))] = example[name]
     return batch
+
+
+def empty_caches(takes: int, layers: int, heads: int, width: int, reach: int) -> Arrays:
+    """The first state of a decoder that looks back over `reach` steps; `blocks.read_caches` is its other half."""
+    state = {"seen": np.full((takes, reach), FORBIDDEN, np.float32)}
+    for layer in range(layers):
+        state[f"keys_{layer}"] = np.zeros((takes, heads, width // heads, reach), np.float32)
+        state[f"values_{layer}"] = np.zeros((takes, heads, reach, width // heads), np.float32)
+    return state
+
+
+def in_blocks(per_step: Arrays, noise: Iterator[Arrays]) -> Iterator[Arrays]:
+    """For a decoding of known length: `per_step` arrays [steps, takes, ...] beside the noise, with `is_last`."""
+    steps, takes = next(iter(per_step.values())).shape[:2]
+    is_last = np.tile(np.arange(steps)[:, None, None] == steps - 1, (1, takes, 1)).astype(np.int64)
+    first = 0
+    for block in noise:
+        size = min(len(next(iter(block.values()))), steps - first)
+        known = {name: array[first : first + size] for name, array in (per_step | {"is_last": is_last}).items()}
+        yield {name: array[:size] for name, array in block.items()} | known
+        first += size

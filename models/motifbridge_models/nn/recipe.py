@@ -17,6 +17,8 @@ class Recipe:
     network: Callable[[Any], Any]  # Config to a module with `loss(batch)`
     pieces: Callable[[Path, Split], Iterable[Arrays]]  # data folder to encoded songs
     batches: Callable[[Sequence[Arrays], np.random.Generator], Iterator[list[Arrays]]]  # the groups of one update
+    prime: Callable[[Any, Sequence[Arrays]], None] = lambda network, pieces: None  # fills tables that are not learned
     learning_rate: float = 2.5e-3
     weight_decay: float = 0.05
+    patience: float = float("inf")  # checks without a better validation loss, after which the run ends
     validation_updates: int = 24

@@ -6,6 +6,7 @@ batch axis, whose size changes between calls. A step graph returns `token`, `don
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from importlib import resources
 from pathlib import Path
 from threading import Lock
@@ -14,7 +15,7 @@ import numpy as np
 
 from ..styles import existing_style
 from .batching import Arrays
-from .weights import read_metadata
+from .weights import read_metadata, read_table
 
 _STYLES_KEPT = 3
 
@@ -23,6 +24,7 @@ class Runner(ABC):
     def __init__(self, package: str, weights: Path, checkpoint: Callable[[], None]) -> None:
         self.package, self.weights, self.checkpoint = package, weights, checkpoint
         self.config, _ = read_metadata(weights)
+        self.table = cache(partial(read_table, weights))  # a stored array by name, for look-ups outside a graph
 
     @abstractmethod
     def run(self, graph: str, feeds: Arrays) -> Arrays: ...

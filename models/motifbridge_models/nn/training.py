@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice
+from math import inf
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +38,7 @@ class Run:
     threads: int = 1
     seed: int = 0
     start_from: Path | None = None
+    updates: int | None = None  # a second budget, for comparing runs on a machine whose speed varies
 
     @property
     def weights(self) -> Path:
@@ -48,7 +50,9 @@ class Progression:
     preset: str
     seconds: float = 0.0
     updates: int = 0
-    best_loss: float = float("inf")
+    best_loss: float = inf
+    best_updates: int = 0
+    checks_since_best: int = 0
 
 
 def encoded_pieces(recipe: Recipe, run: Run, split: Split) -> list[Arrays]:
@@ -95,22 +99,30 @@ class Trainer:
 
     def fit(self, training: Sequence[Arrays], validation: Sequence[Arrays]) -> float:
         """Trains until the time is spent, keeps the weights that validate best, and returns their loss."""
-        state, budget = self.progression, self.run.minutes * 60
+        state = self.progression
+        self.recipe.prime(self.network, training)
         held_out = self.recipe.batches(validation, np.random.default_rng(0))
         checks = [group for groups in islice(held_out, self.recipe.validation_updates) for group in groups]
         updates = self.recipe.batches(training, np.random.default_rng([self.run.seed, state.updates]))
+        if self.run.start_from and not state.updates:  # fine-tuning must never leave worse weights than it found
+            self._check(checks, float("nan"))
         began, losses = time.monotonic() - state.seconds, []
         columns = ("{task.description}", BarColumn(), TimeRemainingColumn())
         with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-            task = bar.add_task("training", total=budget)
-            while state.seconds < budget:
-                losses.append(self._update(next(updates), state.seconds / budget))
-                before, state.seconds = state.seconds, time.monotonic() - began
-                bar.update(task, completed=state.seconds, description=f"loss {np.mean(losses[-50:]):.3f}")
-                if int(before * _CHECKS / budget) < int(state.seconds * _CHECKS / budget):
+            task = bar.add_task("training", total=1)
+            while (before := self._spent()) < 1 and state.checks_since_best < self.recipe.patience:
+                losses.append(self._update(next(updates), before))
+                state.seconds = time.monotonic() - began
+                bar.update(task, completed=self._spent(), description=f"loss {np.mean(losses[-50:]):.3f}")
+                if int(before * _CHECKS) < int(self._spent() * _CHECKS):
                     self._check(checks, float(np.mean(losses)))
                     losses = []
         return state.best_loss
+
+    def _spent(self) -> float:
+        """The share of the budget that is used."""
+        state, run = self.progression, self.run
+        return max(state.seconds / 60 / run.minutes if run.minutes else 1, state.updates / (run.updates or inf))
 
     def _loss(self, group: Arrays) -> torch.Tensor:
         with torch.autocast(self.run.device, torch.bfloat16, enabled=self.half):
@@ -141,8 +153,9 @@ class Trainer:
             "%.1f min, %d updates: training %.3f, validation %.3f",
             *(state.seconds / 60, state.updates, training_loss, loss),
         )
+        state.checks_since_best += 1
         if loss < state.best_loss:
-            state.best_loss = loss
+            state.best_loss, state.best_updates, state.checks_since_best = loss, state.updates, 0
             tensors = {name: tensor.cpu().numpy() for name, tensor in self.network.state_dict().items()}
             facts = asdict(state) | {
                 "device": self.run.device,
@@ -162,6 +175,7 @@ class Trainer:
             raise MotifbridgeError(f"{self.run.out} holds a {self.progression.preset} run; choose another --out")
         for part, state in zip((self.network, *self.optimisers), stored["parts"], strict=True):
             part.load_state_dict(state)
+        self.progression.checks_since_best = 0
         log.info("resuming after %.1f min", self.progression.seconds / 60)
 
 

@@ -50,3 +50,8 @@ def read_metadata(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
         return json.loads(metadata["config"]), json.loads(metadata["training"])
     except (OSError, ValueError, KeyError, safetensors.SafetensorError) as error:
         raise MotifbridgeError(f"cannot read the weights {path}: {error}", "weights") from None
+
+
+def read_table(path: Path, name: str) -> np.ndarray:
+    with safetensors.safe_open(path, "numpy") as file:
+        return file.get_tensor(name)

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+
+from motifbridge.examples import PIANO
+from motifbridge_models.corpora.song import Song
+from motifbridge_models.inpaint import examples
+from motifbridge_models.inpaint.corpus import to_piece
+from motifbridge_models.inpaint.decode import decode
+from motifbridge_models.inpaint.problem import Problem
+from motifbridge_models.inpaint.rules import Rules
+from motifbridge_models.inpaint.tokens import NO_PITCH, Marks, from_steps, to_steps
+from motifbridge_models.inpaint.train import RECIPE
+from motifbridge_models.music.encoded import between, encode, merge
+from motifbridge_models.music.grid import bar_steps
+from motifbridge_models.nn.runner import shipped_weights
+from motifbridge_models.nn.torch_runner import load_network
+from tests.support.music import clips
+
+
+@given(clips())
+def test_tokens_round_trip(clip):
+    notes = between(encode(clip.notes[::5], clip.meter), 0, clip.length // 40)
+    assert np.array_equal(from_steps(to_steps(notes, clip.length // 40)), notes)
+
+
+def test_the_two_masking_schemes():
+    rng = np.random.default_rng(0)
+    runs = [examples.mask_consecutive_bars(16, rng) for _ in range(50)]
+    assert all(np.abs(np.diff(hidden, prepend=0, append=0)).sum() == 2 and hidden[first] for hidden, first in runs)
+    scattered = [examples.mask_random_bars(16, rng) for _ in range(50)]
+    assert all(hidden[first] and not hidden[:first].any() for hidden, first in scattered)
+    assert max(hidden.sum() for hidden, _ in scattered) == 8
+
+
+def test_cached_decoding_chooses_what_the_plain_network_finds_likeliest(runners):
+    """Over more notes than the cache holds, so that its sliding is covered."""
+    notes, lines = encode(PIANO.notes, PIANO.meter), bar_steps(PIANO.meter, 8)
+    hidden = np.arange(8) >= 4
+    problem = Problem(between(notes, 0, lines[4]), merge([]), lines, hidden, 4, 8, Marks())
+    rules = Rules(lines[4:] - lines[4], np.ones(128, bool), np.ones(lines[4], bool), [], monophonic=False, patience=4)
+    (written,) = decode(runners.get("inpaint"), [problem], [rules], 0, [0], 0, 0)
+    example = examples.with_answer(problem, written + np.array([problem.start, 0, 0]), 0)
+    network = load_network("motifbridge_models.inpaint", shipped_weights("inpaint"))
+    logits = network.logits({name: torch.tensor(array)[None] for name, array in example.items()})
+    pitch, distance, duration = (head[0].argmax(dim=-1).numpy() for head in logits)
+    steps = example["steps"]
+    sounds = steps[:, 1] != NO_PITCH
+    assert len(steps) > 50
+    assert np.array_equal(np.stack([pitch, duration, distance], axis=1)[sounds], steps[sounds, 1:])
+
+
+@pytest.mark.parametrize("phrase_share", [0, 1])
+def test_an_example_never_shows_its_own_answer(phrase_share):
+    piece, rng = to_piece(Song("piano", PIANO)), np.random.default_rng(0)
+    drawn = list(filter(None, (examples.draw_example(piece, 6, rng, phrase_share) for _ in range(60))))
+    assert len(drawn) > 5
+    for example in drawn:
+        in_gap = example["beats"][:, -2] > 0
+        assert not example["beats"][in_gap, :200].any()
+        assert example["marks"][-1] >= phrase_share
+
+
+def test_the_paper_preset_has_the_papers_size():
+    config = RECIPE.presets["paper"]
+    assert (config.encoder_layers, config.decoder_layers, config.width, config.inner, config.heads) == (
+        4,
+        4,
+        768,
+        1024,
+        8,
+    )
