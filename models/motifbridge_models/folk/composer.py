@@ -1,0 +1,63 @@
+"""Writes the first voice: a motif, bred or given, continued frame by frame."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..music.note import Note
+from ..nn.batching import Arrays, in_blocks, stack
+from ..nn.runner import Runner
+from ..nn.takes import noise_blocks
+from .breeding import Goal, breed
+from .coding import ACTIONS, DECAYS, FRAME, HISTORY, LAG_BEATS, REST, downsample, places, to_actions, to_frames
+from .form import Form
+from .plan import PAST_THE_END, plan_array
+
+_MOTIF_PITCHES = 8  # a bred motif keeps to the middle of the range
+
+
+def compose(
+    runner: Runner,
+    form: Form,
+    mode: str,
+    scale: np.ndarray,
+    final: int,
+    opening: np.ndarray | None,
+    seeds: Sequence[int],
+    temperature: float,
+) -> list[list[Note]]:
+    """All pitches are unified, with gong on C. `opening` is the user's motif as frames."""
+    frames, plans, masks = form.line(form.bars), [], []
+    place = places(form.meter, frames + PAST_THE_END)
+    for seed in seeds:
+        rng = np.random.default_rng(seed if temperature else 0)
+        motif = _bred(form, scale, final, rng) if opening is None else opening
+        known, allowed = form.rules(to_actions(motif), scale, final, rng)
+        plans.append({"plan": plan_array(known, place, mode, ends=True)})
+        masks.append(allowed)
+    per_frame = {
+        "ahead": np.ascontiguousarray(runner.run("look_ahead", stack(plans))["ahead"][:, :frames].swapaxes(0, 1)),
+        "allowed": np.stack(masks, axis=1).astype(np.float32),
+    }
+    blocks = in_blocks(per_frame, noise_blocks(seeds, temperature, {"noise": (ACTIONS, 0.02)}))
+    state: Arrays = {
+        "last": np.full((len(seeds), 1), REST),
+        "pitch": np.full((len(seeds), 1), REST),
+        "history": np.full((len(seeds), HISTORY), ACTIONS),
+        "agreement": np.zeros((len(seeds), LAG_BEATS, len(DECAYS)), np.float32),
+        "state": np.zeros((len(seeds), runner.config["layers"], runner.config["width"]), np.float32),
+    }
+    return [_breathing(downsample(to_frames(take[:, 0])), form) for take in runner.decode("step", {}, state, blocks)]
+
+
+def _bred(form: Form, scale: np.ndarray, final: int, rng: np.random.Generator) -> np.ndarray:
+    first = max((len(scale) - _MOTIF_PITCHES) // 2, 0)
+    goal = Goal.drawn(scale[first : first + _MOTIF_PITCHES], final, form.line(form.motif) // 4, rng)
+    return breed(goal, rng)[0]
+
+
+def _breathing(notes: list[Note], form: Form) -> list[Note]:
+    """A phrase's long last note stops short of the next phrase."""
+    breaths = {frame * FRAME for frame in form.breaths}
+    rests = [FRAME * (note.end in breaths) * min(note.duration // (3 * FRAME), 2) for note in notes]
+    return [note._replace(duration=note.duration - rest) for note, rest in zip(notes, rests, strict=True)]

@@ -1,0 +1,120 @@
+"""The second voice: a curve fitted to the tune and turned against it, then corrected to pitches that sound well."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..music.grid import STEP, STEPS
+from ..music.line import legato_limited
+from ..music.meter import Meter
+from ..music.note import Note
+from .coding import SILENCE, upsample
+from .curves import BASES, BEST, fitted
+
+DISSONANT = np.isin(np.arange(12), (1, 2, 6, 10, 11))
+_PHRASE_STEPS = 8 * STEPS
+_BELOW, _MIRROR = 8, 0.6  # semitones under the tune's mean, and how much of its contour is turned round
+# For a beat in which the tune has 0, 1 or more onsets: the odds that we hold on, strike once, or move.
+_ODDS = np.array([[0.05, 0.25, 0.70], [0.35, 0.35, 0.30], [0.50, 0.45, 0.05]]).cumsum(axis=1)
+
+
+@dataclass(frozen=True)
+class SecondVoice:
+    tune: Sequence[Note]  # one line, at written positions
+    meter: Meter
+    scale: np.ndarray  # the pitches that it may use
+    final: int
+    basis: str = BEST
+
+    @cached_property
+    def _heard(self) -> np.ndarray:
+        """The tune's pitch at each grid step."""
+        bar_line = self.meter.start(self.meter.bar_at(self.tune[-1].end - 1) + 1)
+        return upsample(self.tune, bar_line, STEP)[:, 0]
+
+    @cached_property
+    def _contour(self) -> np.ndarray:
+        """The same, with each rest filled by the note before it."""
+        sounding = np.flatnonzero(self._heard != SILENCE)
+        return self._heard[sounding[np.maximum(np.searchsorted(sounding, np.arange(len(self._heard)), "right") - 1, 0)]]
+
+    @cached_property
+    def curve(self) -> np.ndarray:
+        """Where the voice would like to be at each grid step."""
+        phrases = np.split(self._contour, range(_PHRASE_STEPS, len(self._contour), _PHRASE_STEPS))
+        middle = self._contour.mean()
+        shapes = [
+            (phrase.mean() + middle) / 2 - _MIRROR * (fitted(phrase, BASES[self.basis]) - phrase.mean())
+            for phrase in phrases
+        ]
+        margin = min((self.scale[-1] - self.scale[0]) / 2, 6)
+        return (
+            np.concatenate(shapes) - middle + np.clip(middle - _BELOW, self.scale[0] + margin, self.scale[-1] - margin)
+        )
+
+    def write(self, seed: int, temperature: float) -> list[Note]:
+        rng = np.random.default_rng([seed if temperature else 0, 2])
+        rhythm = self._rhythm(rng)
+        costs = self._costs(rhythm) - 0.3 * temperature * rng.gumbel(size=(len(rhythm), len(self.scale)))
+        tune_pitches = self._contour[[note.start // STEP for note in rhythm]]
+        path = self._cheapest_path(costs, tune_pitches)
+        return [note._replace(pitch=int(self.scale[index])) for note, index in zip(rhythm, path, strict=True)]
+
+    def _rhythm(self, rng: np.random.Generator) -> list[Note]:
+        """It moves where the tune holds, holds where the tune moves, and rests where the tune does."""
+        starts, last = np.array([note.start for note in self.tune]), self.tune[-1]
+        notes = []
+        for bar in range(1, self.meter.bar_at(last.start) + 1):
+            line, end, pulse = self.meter.start(bar), self.meter.start(bar + 1), self.meter.signature(bar).pulse
+            sounding = np.flatnonzero(self._heard[line // STEP : end // STEP] != SILENCE)
+            if not len(sounding):
+                continue
+            end = min(line + -(-(sounding[-1] + 1) // 6) * 6 * STEP, end)
+            for beat in range(line, min(end, last.start), pulse):
+                busy = min(np.diff(np.searchsorted(starts, [beat, beat + pulse]))[0], 2)
+                choice = max(int(np.searchsorted(_ODDS[busy, :2], rng.random())), beat == line)
+                later = pulse * 2 // 3 if pulse % 9 == 0 else pulse // 2  # a compound beat divides in three
+                offsets = (0, later)[: min(choice, 1 + (later >= 6 * STEP))]
+                notes += [
+                    Note(0, start, int(end - start))
+                    for start in (beat + o for o in offsets)
+                    if start < min(end, last.start)
+                ]
+        return legato_limited([*notes, Note(0, last.start, last.duration)])
+
+    def _costs(self, rhythm: list[Note]) -> np.ndarray:
+        """[notes, scale]: for straying from the curve, and for how each pitch sounds against the tune."""
+        starts = np.array([note.start // STEP for note in rhythm])
+        lengths = np.array([max(note.duration // STEP, 1) for note in rhythm])
+        gaps = self._contour[:, None] - self.scale
+        clash = DISSONANT[np.abs(gaps) % 12] & (self._heard != SILENCE)[:, None]
+        clash_sum = np.concatenate([np.zeros((1, len(self.scale))), clash.cumsum(axis=0)])
+        downbeat = np.array([self.meter.start(self.meter.bar_at(note.start)) == note.start for note in rhythm])[:, None]
+        underneath = self.curve.mean() < self._contour.mean()
+        costs = (
+            0.22 * np.abs(self.scale - self.curve[starts, None])
+            + clash[starts] * np.where(downbeat, 12, 1.5)
+            + 2 * (clash_sum[starts + lengths] - clash_sum[starts]) / lengths[:, None]
+            + (gaps[starts] % 12 == 0) * np.where(downbeat, 1.2, 0.6)
+            + 2.0 * (gaps[starts] <= 0 if underneath else gaps[starts] >= 0)
+        )
+        above_final = (self.scale - self.final) % 12
+        costs[-1] += 12 * clash[starts[-1]] + np.where(above_final == 0, 0, np.where(above_final == 7, 3, 6))
+        return costs
+
+    def _cheapest_path(self, costs: np.ndarray, tune_pitches: np.ndarray) -> list[int]:
+        """Pitch correction: the line of least cost, counting also its leaps and its motion against the tune."""
+        motion = self.scale[None, :] - self.scale[:, None]  # [from, to]
+        leaps = np.where(motion == 0, 0.9, 0.3 * np.maximum(np.abs(motion) - 3, 0))
+        total, sources = costs[0], []
+        for cost, before, now in zip(costs[1:], tune_pitches, tune_pitches[1:], strict=False):
+            parallel = (motion == now - before) & (motion != 0) & np.isin((now - self.scale) % 12, (0, 7))
+            through = total[:, None] + leaps + 1.5 * parallel - 0.3 * (motion * (now - before) < 0)
+            sources.append(through.argmin(axis=0))
+            total = through.min(axis=0) + cost
+        path = [int(total.argmin())]
+        for source in reversed(sources):
+            path.append(int(source[path[-1]]))
+        return path[::-1]
