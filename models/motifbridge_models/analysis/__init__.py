@@ -1,0 +1,1 @@
+"""What a clip is made of. It may draw on every family."""

@@ -1,0 +1,57 @@
+"""The chord tones of each beat, from chord symbols or from a part that plays them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..music.chord import Chord, ChordSpan
+from ..music.errors import MotifbridgeError
+from ..music.meter import QUARTER, Meter
+from ..music.note import Note
+
+_SHAPES = ((0, 4, 7), (0, 3, 7), (0, 3, 6), (0, 4, 7, 10), (0, 3, 7, 10), (0, 4, 7, 11), (0, 5, 7))
+_TEMPLATES = np.array([np.roll(np.isin(np.arange(12), shape), root) for shape in _SHAPES for root in range(12)])
+_NO_CHORD = ("n", "n.c.", "nc", "n.c")
+
+
+def chord_spans(text: str, meter: Meter, first_bar: int, bars: int) -> list[ChordSpan]:
+    """One chord a bar, or with bar lines one group a bar; the sequence repeats. "%" repeats a chord."""
+    groups = [[word for word in bar.replace(",", " ").split() if word not in "-–—>→->"] for bar in text.split("|")]
+    groups = [group for group in groups if group] if "|" in text else [[word] for word in groups[0]]
+    if not groups:
+        raise MotifbridgeError('chords holds no chord; use symbols such as "Am F C G"')
+    known = {word: Chord.parse(word) for group in groups for word in group if word.lower() not in (*_NO_CHORD, "%")}
+    spans: list[ChordSpan] = []
+    for offset in range(bars):
+        group, start = groups[offset % len(groups)], meter.start(first_bar + offset)
+        edges = np.linspace(start, meter.start(first_bar + offset + 1), len(group) + 1).round().astype(int).tolist()
+        for word, begin, end in zip(group, edges, edges[1:], strict=False):
+            if chord := spans[-1].chord if word == "%" and spans else known.get(word):
+                spans.append(ChordSpan(begin, end, chord))
+    return spans
+
+
+def from_chords(spans: Sequence[ChordSpan], cells: int, cell: int = QUARTER // 2) -> np.ndarray:
+    """[cells, 12], true for the tones of the chord in force in each eighth note from tick 0."""
+    tones = np.zeros((cells, 12), bool)
+    for start, end, chord in spans:
+        tones[max(round(start / cell), 0) : max(round(end / cell), 0)] = np.isin(
+            np.arange(12), list(chord.pitch_classes)
+        )
+    return tones
+
+
+def from_notes(notes: Sequence[Note], cells: int, cell: int = QUARTER // 2) -> np.ndarray:
+    """The same, as the plainest chord that explains each beat and, less strictly, the beats beside it."""
+    sounding = np.zeros((cells + 1, 12))
+    for note in notes:
+        first = round(note.start / cell)
+        sounding[max(first, 0) : max(round(note.end / cell), first + 1, 0), note.pitch % 12] += (
+            1.3 if note.pitch < 52 else 1
+        )
+    beat = np.arange(cells + 1) // 2
+    own, pair = (np.add.reduceat(sounding, np.arange(0, cells + 1, size)) for size in (2, 4))
+    weights = own[beat] + 0.6 * pair[beat // 2]
+    total = weights.sum(axis=1, keepdims=True)
+    fit = weights @ _TEMPLATES.T - 0.09 * total * _TEMPLATES.sum(axis=1) - 1e-3 * np.arange(len(_TEMPLATES))
+    return (_TEMPLATES[fit.argmax(axis=1)] & (total > 0))[:cells]

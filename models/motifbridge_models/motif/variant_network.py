@@ -1,0 +1,92 @@
+"""The variant model: one trunk, and a branch for each kind of variant.
+
+A branch first scores where the variant has onsets, and then writes their pitches one by one.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, gelu
+
+from ..music.encoded import PITCHES
+from ..nn.blocks import Block, Fields, Heads, Memory, Rotary, barred, embedding, rows
+from .heads import INTERVALS, NOTE_SIZES, PitchScores, interval
+from .labeller import KINDS
+from .tokens import FARTHEST, PLACES, VARIANT_REACH
+
+Tensors = dict[str, Tensor]
+
+_PERIODS_IN_BEATS = (0.5, 1, 2, 4, 8, 16, 32)
+
+
+class VariantNetwork(nn.Module):
+    def __init__(self, width: int, heads: int, inner: int, encoder_layers: int, decoder_layers: int) -> None:
+        super().__init__()
+        self.rotary = Rotary(width // heads, _PERIODS_IN_BEATS)
+        self.note = Fields(NOTE_SIZES, width)
+        self.branch = embedding(len(KINDS), width)
+        self.encoder = nn.ModuleList(Block(width, heads, inner) for _ in range(encoder_layers))
+        self.decoder = nn.ModuleList(Block(width, heads, inner) for _ in range(decoder_layers))
+        self.encoder_norm, self.decoder_norm = nn.LayerNorm(width), nn.LayerNorm(width)
+        self.memory = Heads(width, heads, sets=2, turned=1)
+        self.slot = Fields([PLACES, 16, FARTHEST + 1, FARTHEST + 1], width)
+        self.rhythm = nn.Linear(width, width)
+        self.rhythm_head = nn.Linear(width, len(KINDS))
+        self.last = Fields([PITCHES, 12, INTERVALS, FARTHEST + 1], width)
+        self.scores = PitchScores(references=3)
+        self.pitch_head = nn.Linear(width, len(KINDS) * sum(self.scores.sizes))
+
+    def encode(self, given: Tensors) -> Tensors:
+        x = self.note(given["motif"]) + self.branch(given["kind"])[:, None]
+        turn, mask = self.rotary(given["motif_clock"]), barred(given["motif_present"])[:, None, None]
+        for block in self.encoder:
+            x, _ = block(x, turn, mask)
+        x = self.encoder_norm(x)
+        keys, values = self.memory(x, turn)
+        onsets = self._of_branch(self.rhythm_head(gelu(self.rhythm(self._slots(x, given["slots"])))), given["kind"], 1)
+        return {
+            "encoded": x,
+            "memory_keys": keys.transpose(2, 3),
+            "memory_values": values,
+            "memory_mask": mask,
+            "onset_logits": onsets[..., 0].float(),
+        }
+
+    def _slots(self, encoded: Tensor, slots: Tensor) -> Tensor:
+        return self.slot(slots[..., :4]) + rows(encoded, slots[..., 4])
+
+    def _of_branch(self, outputs: Tensor, kind: Tensor, size: int) -> Tensor:
+        chosen = kind[:, None] == torch.arange(len(KINDS), device=kind.device)
+        return (outputs.reshape(outputs.shape[0], -1, len(KINDS), size) * chosen[:, None, :, None]).sum(dim=2)
+
+    def pitch_logits(
+        self, given: Tensors, last_pitch: Tensor, own_mask: Tensor, caches: list[Memory] | None = None
+    ) -> tuple[Tensor, list[Memory]]:
+        """`given["notes"]` holds each note's slot fields, its distance to the next, and the motif's pitch before it."""
+        notes = given["notes"]
+        distance, motif_before = notes[..., 5], notes[..., 6]
+        motif_pitch = given["motif"][..., 2].gather(1, notes[..., 4])
+        last = torch.stack([last_pitch, last_pitch.fmod(12), interval(last_pitch, motif_before), distance], dim=-1)
+        x = self._slots(given["encoded"], notes) + self.last(last) + self.branch(given["kind"])[:, None]
+        turn, memory = self.rotary(given["clock"]), (given["memory_keys"], given["memory_values"])
+        mask = torch.cat([given["memory_mask"].expand(-1, -1, own_mask.shape[2], -1), own_mask], dim=-1)
+        new_caches = []
+        for layer, block in enumerate(self.decoder):
+            x, cache = block(x, turn, mask, memory, caches[layer] if caches else None)
+            new_caches.append(cache)
+        scores = self._of_branch(self.pitch_head(self.decoder_norm(x)), given["kind"], sum(self.scores.sizes))
+        references = torch.stack([last_pitch, motif_pitch, last_pitch + motif_pitch - motif_before], dim=-1)
+        return self.scores(scores, references), new_caches
+
+    def loss(self, batch: Tensors) -> Tensor:
+        given, pitches = batch | self.encode(batch), batch["pitches"]
+        index = torch.arange(pitches.shape[1], device=pitches.device)
+        ages = index[:, None] - index
+        last_pitch = torch.cat([batch["motif"][:, :1, 2], pitches[:, :-1]], dim=1)
+        logits, _ = self.pitch_logits(
+            given, last_pitch, barred((ages >= 0) & (ages < VARIANT_REACH)).expand(len(pitches), 1, -1, -1)
+        )
+        present = batch["note_present"] > 0
+        onsets = binary_cross_entropy_with_logits(
+            given["onset_logits"], batch["onsets"], batch["slot_scored"], reduction="sum"
+        )
+        return (cross_entropy(logits[present], pitches[present], reduction="sum") + onsets) / present.sum()

@@ -1,0 +1,123 @@
+import contextlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import motifbridge
+from motifbridge import Key, MotifbridgeError
+from motifbridge_models.motif.emotion.descriptions import labelled, mood_words
+from motifbridge_models.motif.prompt import Stated
+
+
+def rules(prompt):
+    found = {name: value for name, value in vars(Stated.of(prompt)).items() if value is not None and name != "mood"}
+    return {
+        name: value.tonic if name == "tonic" else str(value) if name == "meter" else value
+        for name, value in found.items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        (
+            "sad, in F# minor, 6/8, 12 bars at 72 bpm",
+            {"tonic": 6, "mode": "minor", "meter": "6/8", "bars": 12, "tempo": 72},
+        ),
+        ("E♭m lament", {"tonic": 3, "mode": "minor"}),
+        ("a sixteen-bar tune in b flat dorian", {"tonic": 10, "mode": "dorian", "bars": 16}),
+        ("A minor, slow", {"tonic": 9, "mode": "minor"}),
+        ("dark riff in a minor", {"tonic": 9, "mode": "minor"}),
+        ("a happy song in a minor key", {"mode": "minor"}),
+        ("A happy song. Am I asking a lot?", {}),
+        ("not minor", {"mode": "major"}),
+        ("gentle waltz in G", {"tonic": 7, "meter": "3/4"}),
+        ("waltz in 6/8", {"meter": "6/8"}),
+        ("between C4 and G5, tempo 140", {"low": 60, "high": 79, "tempo": 140}),
+        ("no higher than E5", {"high": 76}),
+        ("party 24/7 with a blues feel", {}),
+        (
+            "降B大调的欢快旋律，十六小节，四三拍，速度１２０",
+            {"tonic": 10, "mode": "major", "bars": 16, "meter": "3/4", "tempo": 120},
+        ),
+        ("D羽调式，C4到C5", {"tonic": 2, "mode": "yu", "low": 60, "high": 72}),
+    ],
+)
+def test_rules_in_a_prompt(prompt, expected):
+    assert rules(prompt) == expected
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [*"AbE#m/0479十两 -,", "in ", "minor", "bars", "bpm", "key of ", "小调", "降", "²", "ſharp", "not "]
+        ),
+        max_size=9,
+    )
+)
+def test_the_prompt_parser_raises_nothing_but_our_error(pieces):
+    with contextlib.suppress(MotifbridgeError):
+        assert isinstance(Stated.of("".join(pieces)).mood, str)
+
+
+def test_stated_rules_are_hard_and_the_reply_says_so():
+    for take in motifbridge.compose("euphoric, in C# minor, 7/8, 5 bars, 90 bpm, C3 to C4", takes=6, seed=1):
+        assert (str(take.key), str(take.clip.meter), take.clip.bars, take.clip.tempo) == ("C# minor", "7/8", 5, 90)
+        assert all(48 <= n.pitch <= 60 and n.pitch % 12 in Key.parse("C# minor").pitch_classes for n in take.notes)
+        assert take.details["understood"] == "bright and lively; C# minor, 7/8, 5 bars, 90 bpm, from C3, up to C4"
+
+
+def test_parameters_win_over_the_prompt():
+    (take,) = motifbridge.compose(
+        "in C minor, 3/4, 5 bars, 90 bpm, below C4", key="D", meter="4/4", bars=3, tempo=100, low=72
+    )
+    assert (str(take.key), take.end, take.clip.tempo) == ("D major", 3 * 3840, 100)
+    assert min(note.pitch for note in take.notes) >= 72
+
+
+@pytest.mark.parametrize(
+    ("prompt", "mode"),
+    [
+        ("happy", "major"),
+        ("not happy", "minor"),
+        ("not sad", "major"),
+        ("chill lo-fi", "major"),
+        ("悲伤", "minor"),
+        ("不开心", "minor"),
+        ("😭", "minor"),
+    ],
+)
+def test_mood_chooses_the_mode(prompt, mode):
+    (take,) = motifbridge.compose(prompt, seed=1)
+    assert (take.key.mode, take.notes[-1].pitch % 12) == (mode, take.key.tonic)
+
+
+def test_lively_is_denser_than_calm_and_a_seed_recalls_its_take():
+    lively, calm = (motifbridge.compose(prompt, takes=4, seed=1) for prompt in ("epic anthem", "a sleepy lullaby"))
+    assert min(len(take.notes) for take in lively) > max(len(take.notes) for take in calm)
+    assert motifbridge.compose("epic anthem", seed=lively[3].seed)[0].notes == lively[3].notes
+
+
+def test_chords_settle_the_scale():
+    assert str(motifbridge.compose("sad", chords="F#m D A E")[0].key) == "F# minor"
+
+
+@pytest.mark.parametrize("prompt", ["qwzx vbnk", "the", "?!"])
+def test_nothing_understood_is_not_a_plain_success(prompt):
+    (take,) = motifbridge.compose(prompt)
+    assert "no mood" in take.label
+    assert "nothing in the prompt" in take.details["note"]
+
+
+def test_empty_and_long_prompts():
+    assert motifbridge.compose("gloomy, " * 1250)[0].key.mode == "minor"
+    for prompt, cause in (("  ", "empty"), ("x" * 10_001, "limit is 10000"), ("100 bars", "2 to 64")):
+        with pytest.raises(MotifbridgeError, match=cause):
+            motifbridge.compose(prompt)
+
+
+def test_held_out_prompts_are_not_training_texts():
+    training = {rated.text for rated in (*labelled("train"), *labelled("validation"), *mood_words())}
+    assert len(labelled("test")) >= 100
+    assert not training & {rated.text for rated in labelled("test")}

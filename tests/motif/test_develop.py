@@ -1,0 +1,89 @@
+from statistics import fmean
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import motifbridge
+from motifbridge import Clip, Key, MotifbridgeError
+from motifbridge.examples import MOTIF
+from motifbridge_models.motif.labeller import KINDS
+from motifbridge_models.music.line import is_monophonic
+from tests.support.music import BAR, clips, restrikes
+
+CHORDS = [{9, 0, 4}, {5, 9, 0}, {0, 4, 7}, {7, 11, 2}]
+
+
+@given(
+    clips(max_bars=4),
+    st.integers(5, 20),
+    st.integers(0, 2**24 - 1),
+    st.sampled_from([0, 0.8, 2]),
+    st.sampled_from([(40, 90), (84, 100)]),
+)
+def test_it_opens_with_the_motif_fills_its_bars_and_closes_on_the_tonic(clip, bars, seed, temperature, limits):
+    try:
+        (take,) = motifbridge.develop(
+            clip, bars=bars, seed=seed, temperature=temperature, key="E minor", low=limits[0], high=limits[1]
+        )
+    except MotifbridgeError as error:
+        assert "at least two notes" in str(error)
+        return
+    new = [note for note in take.notes if note not in clip.notes]
+    assert take.notes[: len(clip.notes)] == clip.notes
+    assert (new[-1].pitch % 12, new[-1].end) == (4, take.end)
+    assert take.end >= clip.meter.start(bars + 1)
+    assert all(limits[0] <= n.pitch <= limits[1] and n.pitch % 12 in Key.parse("E minor").pitch_classes for n in new)
+    assert is_monophonic(new)
+    assert not restrikes(take.notes)
+
+
+@pytest.mark.parametrize("bars", [2, 3, 64])
+def test_the_shortest_and_longest(bars):
+    (take,) = motifbridge.develop(MOTIF, bars=bars, seed=1)
+    assert (take.clip.length, take.notes[-1].end, take.notes[-1].pitch % 12) == (bars * BAR, bars * BAR, take.key.tonic)
+
+
+@pytest.mark.parametrize("bars", [7, 8, 16])
+@pytest.mark.parametrize("chords", [None, "Am F C G"])
+def test_a_plan_fixes_the_order_of_variants(bars, chords):
+    for take in motifbridge.develop(MOTIF, bars=bars, plan=" ".join(KINDS), chords=chords, takes=4, seed=1):
+        assert [entry.split()[1] for entry in take.details["variants"].split(", ")] == ["motif", *KINDS]
+
+
+def test_takes_differ_and_seeds_recall_them():
+    takes = motifbridge.develop(MOTIF, takes=4, seed=1)
+    assert len({take.notes for take in takes}) == 4
+    assert motifbridge.develop(MOTIF, seed=takes[2].seed)[0].notes == takes[2].notes
+
+
+def test_chords_or_a_context_part_draw_the_strong_beats():
+    def fit(clip, **parameters):
+        takes = motifbridge.develop(clip, bars=16, takes=6, seed=1, **parameters)
+        return fmean(
+            n.pitch % 12 in CHORDS[n.start // BAR % 4] for take in takes for n in take.notes if n.start % 1920 == 0
+        )
+
+    pad = [(48 + tone, bar * BAR, BAR) for bar in range(16) for tone in CHORDS[bar % 4]]
+    assert min(fit(MOTIF, chords="Am F C G"), fit(Clip(MOTIF.notes, others=[pad]))) > max(fit(MOTIF) + 0.08, 0.65)
+
+
+def test_named_chords_may_add_their_tones_to_the_key():
+    notes = [
+        n for take in motifbridge.develop(MOTIF, key="A minor", chords="Am E", takes=16, seed=1) for n in take.notes
+    ]
+    assert {note.pitch % 12 for note in notes} - Key.parse("A minor").pitch_classes == {8}
+
+
+@pytest.mark.parametrize(
+    ("parameters", "cause"),
+    [
+        ({"plan": "inversoin"}, "did you mean inversion"),
+        ({"plan": "inversion " * 9}, "at least 10 bars"),
+        ({"chords": "Am Hx"}, "'Hx'"),
+        ({"bars": 65}, "2 to 64"),
+    ],
+)
+def test_a_bad_request_names_its_cause(parameters, cause):
+    with pytest.raises(MotifbridgeError, match=cause):
+        motifbridge.develop(MOTIF, **parameters)
