@@ -23,6 +23,19 @@ folk = function_for("folk")
 analyze = function_for("analyze")
 
 __all__ = [
-    *("Clip", "Key", "Meter", "MotifbridgeError", "Note", "Take", "__version__", "use_device"),
-    *("inpaint", "extend", "vary", "develop", "compose", "folk", "analyze"),
+    "Clip",
+    "Key",
+    "Meter",
+    "MotifbridgeError",
+    "Note",
+    "Take",
+    "__version__",
+    "analyze",
+    "compose",
+    "develop",
+    "extend",
+    "folk",
+    "inpaint",
+    "use_device",
+    "vary",
 ]

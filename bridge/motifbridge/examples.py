@@ -54,4 +54,9 @@ class Example:
 EXAMPLES = (
     Example("inpaint", PIANO, {"gap": "5-6", "takes": 2}),
     Example("extend", MELODY, {"bars": 4}),
+    Example("vary", MOTIF, {"type": "inversion"}),
+    Example("develop", MOTIF, {"bars": 8, "chords": "Am F C G"}),
+    Example("compose", Clip(), {"prompt": "a bright, bouncy waltz in D, 8 bars"}),
+    Example("folk", Clip(meter="2/4"), {"mode": "yu", "tonic": "E", "bars": 16}),
+    Example("analyze", MELODY, {}),
 )

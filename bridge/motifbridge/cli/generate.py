@@ -38,9 +38,9 @@ def run_operation(operation: Operation, args: argparse.Namespace) -> None:
     given = {parameter.name: getattr(args, parameter.name) for parameter in operation.parameters}
     given = {name: " ".join(value) if isinstance(value, list) else value for name, value in given.items()}
     file = args.file
-    if operation.clip == "context" and file is not None and not file.lower().endswith((".mid", ".midi")):
-        if given["prompt"] is None:
-            file, given["prompt"] = None, file
+    is_prompt = operation.clip == "context" and file is not None and not file.lower().endswith((".mid", ".midi"))
+    if is_prompt and given["prompt"] is None:
+        file, given["prompt"] = None, file
     clip = Clip() if file is None else _read(Path(file).expanduser(), args.track, operation)
     job = Job.of(operation, clip, given)
     takes = job.run(use_device(args.device))

@@ -4,20 +4,43 @@ import argparse
 from importlib import import_module
 from pathlib import Path
 
-TRAINED = {"inpaint": "inpaint.train"}
-EVALUATED = {"inpaint": "evaluation.inpaint"}
+from motifbridge_models.music.errors import MotifbridgeError
+
+from ..parameters import Parameter
+
+TRAINED = {
+    "inpaint": "inpaint.train:RECIPE",
+    "inpaint-phrases": "inpaint.train:PHRASES",
+    "sonatas": "inpaint.sonatas:ENCODER_DECODER",
+    "sonatas-decoder-only": "inpaint.sonatas:DECODER_ONLY",
+    "motif": "motif.train:RECIPE",
+    "emotion": "motif.emotion.train:RECIPE",
+    "folk": "folk.train:RECIPE",
+}
+EVALUATED = {name: f"evaluation.{name}" for name in ("inpaint", "motif", "emotion", "folk", "phrases")}
+_MINUTES = Parameter("minutes", "float", "", high=10**5)
 DATA_HELP = "the folder that holds the corpora, one folder each"
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
 
 
 def add_train(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", choices=TRAINED)
     parser.add_argument("--data", type=Path, help=DATA_HELP)
     parser.add_argument("--out", type=Path, help="the run's folder (runs/MODEL); a run found there is resumed")
-    parser.add_argument("--minutes", type=float, default=30, help="the time budget in all (30); 0 only encodes")
+    parser.add_argument("--from", type=Path, dest="own_files", metavar="FOLDER", help="your MIDI files, for a style")
+    parser.add_argument("--style", metavar="NAME", help="the name of the style to train from those files")
+    parser.add_argument("--overwrite", action="store_true", help="replace a style of that name")
+    parser.add_argument("--minutes", default=10, help="the time budget in all (10); 0 only encodes the songs")
+    parser.add_argument("--updates", type=_positive, metavar="N", help="end sooner, after this many updates")
     parser.add_argument("--preset", default="compact", help="compact, as shipped, or paper")
     parser.add_argument("--start-from", type=Path, metavar="WEIGHTS", help="fine-tune these weights")
     parser.add_argument("--device", choices=("auto", "cpu", "cuda"), default="auto")
-    parser.add_argument("--threads", type=int, choices=range(1, 257), default=1, metavar="N")
+    parser.add_argument("--threads", type=_positive, default=1, metavar="N")
     parser.add_argument("--seed", type=int, default=0)
     parser.set_defaults(run=run_train)
 
@@ -26,9 +49,18 @@ def run_train(args: argparse.Namespace) -> None:
     from motifbridge_models.nn.device import choose_device
     from motifbridge_models.nn.training import Run, train
 
-    recipe = import_module(f"motifbridge_models.{TRAINED[args.model]}").RECIPE
-    out, device = args.out or Path("runs", args.model), choose_device(args.device)
-    run = Run(args.data, out, args.minutes, args.preset, device, args.threads, args.seed, args.start_from)
+    out, device, minutes = args.out or Path("runs", args.model), choose_device(args.device), _MINUTES.read(args.minutes)
+    run = Run(args.data, out, minutes, args.preset, device, args.threads, args.seed, args.start_from, args.updates)
+    if args.own_files or args.style:
+        from motifbridge_models.inpaint.style import train_style
+
+        if args.model != "inpaint" or not (args.own_files and args.style):
+            raise MotifbridgeError("a style is trained by: motifbridge train inpaint --from FOLDER --style NAME")
+        path = train_style(args.own_files.expanduser(), args.style, run, args.overwrite)
+        print(f"wrote {path}; use it with --style {path.stem}, or `style {path.stem}` over OSC")
+        return
+    module, name = TRAINED[args.model].split(":")
+    recipe = getattr(import_module(f"motifbridge_models.{module}"), name)
     loss = train(recipe, run)
     print(f"{run.weights}: validation loss {loss:.3f}" if run.weights.exists() else f"encoded the songs in {out}")
 
@@ -38,7 +70,7 @@ def add_evaluate(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--data", type=Path, required=True, help=DATA_HELP)
     parser.add_argument("--weights", type=Path, help="instead of the shipped ones")
     parser.add_argument("--split", choices=("test", "validation"), default="test", help="tune on validation only")
-    parser.add_argument("--limit", type=int, choices=range(1, 10**6), metavar="N", help="cases in each row")
+    parser.add_argument("--limit", type=_positive, metavar="N", help="cases in each row")
     parser.add_argument("--device", choices=("auto", "cpu", "cuda"), default="auto")
     parser.set_defaults(run=run_evaluate)
 

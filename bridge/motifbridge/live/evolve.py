@@ -36,11 +36,7 @@ class Steering:
 
 def whole_take(clip: Clip, label: str, seed: int = 0, key: Key | None = None) -> Take:
     """A clip as a take that replaces all of part 0."""
-    span = (
-        min([0, *(note.start for note in clip.notes[:1])]),
-        max([clip.length, *(n.start + 1 for n in clip.notes[-1:])]),
-    )
-    return Take(clip, {0: clip.notes}, 0, clip.length, (span,), seed, key or Key.detect(clip.notes), label)
+    return Take(clip, {}, 0, 0, (), seed, key or Key.detect(clip.notes), label).whole()
 
 
 class Evolution:

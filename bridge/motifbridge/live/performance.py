@@ -95,10 +95,13 @@ class Performance:
         self._evolution(values).return_to_original()
 
     def keep(self, values: Values) -> list[Take]:
-        slot = self.player.slots.get(values["slot"])
-        if not slot or not (run := slot.run or (slot.change and slot.change.run)):
-            raise MotifbridgeError(f"slot {values['slot']} is not playing, so there is nothing to keep")
-        return [run.pattern.take]
+        with self.player.lock:
+            slot = self.player.slots.get(values["slot"])
+            launching = slot.change.run if slot and slot.change and not slot.run else None
+            pattern = launching.pattern if launching else self.player.last_heard.get(values["slot"])
+        if not pattern:
+            raise MotifbridgeError(f"slot {values['slot']} has played nothing, so there is nothing to keep")
+        return [pattern.take.whole()]
 
     def respond(self, values: Values) -> None:
         ask = asked(values)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from inspect import isawaitable
 from itertools import pairwise
 from typing import Any
@@ -93,10 +94,12 @@ class Dispatch:
             in_clip = [places[index] if 0 <= index < len(places) else index for index in lock]
             job = Job.of(OPERATIONS[name], clip, given | {"lock": in_clip})
         takes = await self.worker.run(job, assembly.peer)
-        if job.play and self.performance.stage.ports.advice:
-            log.warning("not played: %s", self.performance.stage.ports.advice)
+        if job.play and (advice := self.performance.stage.ports.advice):
+            takes = [replace(take, details={**take.details, "not_played": advice}) for take in takes]
         elif job.play:
             self.performance.play(takes[0], _read("play", {}))
+        if bars:  # the client has never seen these notes, so a take must bring them all
+            takes = [take.whole() for take in takes]
         return takes
 
     def _captured(self, bars: int, sent: Clip) -> Clip:
@@ -135,6 +138,8 @@ class Dispatch:
             "midi": ports.advice or ports.system,
             "playing": " ".join(map(str, sorted(player.slots))),
             "evolving": " ".join(map(str, sorted(self.performance.evolutions))),
+            "responding": int(self.performance.responding is not None),
+            "working": self.worker.load,
             "styles": ", ".join(style_names()),
             "pid": os.getpid(),
         }

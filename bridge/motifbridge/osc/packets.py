@@ -1,7 +1,7 @@
 """OSC packets, built from python-osc's value codecs.
 
-Its packet reader is not used: it loops for ever on a negative bundle size, misreads what follows an unknown type tag, and
-takes a missing final float for zero.
+Its packet reader is not used: it loops for ever on a negative bundle size, misreads what follows an
+unknown type tag, and takes a missing final float for zero.
 """
 
 import re

@@ -1,11 +1,10 @@
 """A server in a child process, for the demo, the benchmarks and the tests."""
 
 import re
-import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from threading import Thread
 
@@ -37,7 +36,9 @@ def spawned_server(*options: str, env: Mapping[str, str] | None = None) -> Itera
             reader.start()
             yield Spawned(process, int(listening[1]), log)
         finally:
-            process.send_signal(signal.SIGTERM)
-            process.wait()
+            process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(15)
+            process.kill()
             if reader.is_alive():
                 reader.join(5)

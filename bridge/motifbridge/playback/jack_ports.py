@@ -1,4 +1,8 @@
-"""JACK, sample-accurate: the process callback asks the player for exactly its own period."""
+"""JACK, sample-accurate: the process callback asks the player for exactly its own period.
+
+libjack ends its threads by cancelling them. One that is cancelled inside Python keeps the GIL, and the
+whole process freezes; so no callback of ours may be running when a client is closed.
+"""
 
 import logging
 import time
@@ -15,6 +19,7 @@ from .ports import CLIENT, Ports, Receive
 log = logging.getLogger(__name__)
 
 _LOST = "the JACK server has gone; the ports return when it does"
+_SETTLE_SECONDS = 0.2
 
 
 class JackPorts(Ports):
@@ -26,8 +31,6 @@ class JackPorts(Ports):
             import jack
         except (ImportError, OSError):
             raise MotifbridgeError("install and start JACK (apt install jackd2)") from None
-        jack.set_error_function(lambda message: None)
-        jack.set_info_function(lambda message: None)
         self._jack, self._player, self._receive = jack, player, receive
         self._cycle = (0.0, time.perf_counter())  # the present period's start: on our clock, and on the wall
         self._lost, self._closing, self._cycled = Event(), Event(), Event()
@@ -44,7 +47,11 @@ class JackPorts(Ports):
         return seconds + time.perf_counter() - wall
 
     def _connect(self) -> None:
-        client = self._jack.Client(CLIENT, no_start_server=True)
+        self._jack.set_error_function(lambda message: None)  # five lines for a server that is not running
+        try:
+            client = self._jack.Client(CLIENT, no_start_server=True)
+        finally:
+            self._jack.set_error_function(None)
         self._outputs = [client.midi_outports.register(name) for name in PORTS]
         self._input = client.midi_inports.register("in")
         self._frame: int | None = None
@@ -56,6 +63,9 @@ class JackPorts(Ports):
         self.names, self.advice = [port.name for port in (*self._outputs, self._input)], ""
 
     def _process(self, frames: int) -> None:
+        if self._closing.is_set():
+            self._cycled.set()
+            raise self._jack.CallbackExit
         frame = self._client.last_frame_time
         start = self.now() if self._frame is None else self._cycle[0] + (frame - self._frame) % 2**32 / self._rate
         self._frame, self._cycle = frame, (start, time.perf_counter())
@@ -73,6 +83,7 @@ class JackPorts(Ports):
         while self._lost.wait() and not self._closing.is_set():
             log.warning(_LOST)
             self.names, self.advice = [], _LOST
+            time.sleep(_SETTLE_SECONDS)
             self._client.close()
             self._lost.clear()
             while self.advice and not self._closing.wait(0.5):
@@ -85,8 +96,11 @@ class JackPorts(Ports):
         for _ in range(3 * (not self.advice)):  # one period to write, and more for others to read
             self._cycled.clear()
             self._cycled.wait(0.3)
+        self._cycled.clear()
         self._closing.set()
         self._lost.set()
         self._watcher.join(2)
-        self._client.deactivate()
-        self._client.close()
+        if not self.advice:
+            self._cycled.wait(0.3)
+            time.sleep(_SETTLE_SECONDS)
+            self._client.close()

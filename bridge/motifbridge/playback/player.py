@@ -47,6 +47,7 @@ class Player:
         self.transport = Transport()
         self.latency_seconds = latency_seconds  # by which notes go out ahead of the DAW's position
         self.slots: dict[int, Slot] = {}
+        self.last_heard: dict[int, Pattern] = {}  # in each slot, even once it has ended
         self.voices = Voices()
         self._rendered = -inf
         self._panic = False
@@ -160,7 +161,8 @@ class Player:
             if until <= self._rendered:
                 return []
             timeline, earliest, self._rendered = self.transport.timeline, self._rendered, until
-            to, timed = timeline.beat_at(until), []
+            to = timeline.beat_at(until)
+            timed: list[Timed] = []
 
             def emit(beat: float, port: int, message: bytes) -> None:
                 seconds = max(timeline.seconds_at(beat), timed[-1].seconds if timed else earliest)
@@ -183,11 +185,12 @@ class Player:
         for number, slot in list(self.slots.items()):
             if slot.paused:
                 continue
-            for run in filter(None, (slot.run, slot.change and slot.change.run)):
+            for run in filter(None, (slot.run, slot.change.run if slot.change else None)):
                 for strike in run.advance(oldest, to):
                     yield strike, number, min(strike.beat + strike.beats, run.until)
             if slot.change and slot.change.at < to:
                 slot.run, slot.change = slot.change.run, None
+                self.last_heard.update({number: slot.run.pattern} if slot.run else {})
             if not slot.change and (not slot.run or slot.run.is_over):
                 del self.slots[number]
 

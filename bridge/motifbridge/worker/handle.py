@@ -21,7 +21,8 @@ from .messages import HEADER, WARM_UP, framed
 
 log = logging.getLogger(__name__)
 
-_PATIENCE_SECONDS = 0.25  # a job that has run for longer lets others pass
+_PATIENCE_SECONDS = 0.25  # a job that has run for longer lets other clients pass
+_DEEPEST = 8  # jobs inside one another
 
 
 @dataclass(eq=False)
@@ -47,6 +48,10 @@ class WorkerHandle:
         self._numbers = count(WARM_UP + 1)
         self._timer: asyncio.TimerHandle | None = None
 
+    @property
+    def load(self) -> int:
+        return len(self._waiting) + len(self._running)
+
     async def run(self, job: Job, client: Hashable, live: bool = False) -> list[Take]:
         """Cancelling the caller cancels the job."""
         own = sum(ticket.client == client for ticket in self._waiting)
@@ -69,14 +74,14 @@ class WorkerHandle:
         running = list(self._running.values())
         if not running or any(other.live for other in running):
             return not running
-        slow = len(running) == 1 and time.monotonic() - running[0].sent_at > _PATIENCE_SECONDS
-        return ticket.live or slow
+        slow = len(running) < _DEEPEST and time.monotonic() - running[-1].sent_at > _PATIENCE_SECONDS
+        return ticket.live or (slow and all(other.client != ticket.client for other in running))
 
     def _dispatch(self) -> None:
         """Live work first; then clients take turns."""
         while self._pipe and self._waiting:
-            ticket = min(self._waiting, key=lambda ticket: (not ticket.live, self._served[ticket.client]))
-            if not self._may_start(ticket):
+            ready = filter(self._may_start, self._waiting)
+            if not (ticket := min(ready, key=lambda each: (not each.live, self._served[each.client]), default=None)):
                 if self._timer:
                     self._timer.cancel()
                 self._timer = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS / 4, self._dispatch)

@@ -9,9 +9,9 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
+
 from motifbridge.daw_templates.live import build
 from motifbridge.daw_templates.live.build import files
-
 from motifbridge.operations import COMMON, OPERATIONS
 from motifbridge.parameters import Parameter
 from tests.daw_templates.live.amxd import built, read

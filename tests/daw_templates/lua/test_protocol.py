@@ -4,8 +4,8 @@ import secrets
 from importlib import import_module
 
 import pytest
-from motifbridge.daw_templates.lua import bundle, literal, quote
 
+from motifbridge.daw_templates.lua import bundle, literal, quote
 from motifbridge.operations import COMMON, OPERATIONS
 from motifbridge.osc.framing import Framing
 from motifbridge.osc.mailbox import mailbox_folder

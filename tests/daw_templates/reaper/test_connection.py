@@ -6,8 +6,8 @@ import subprocess
 import sys
 
 import pytest
-from motifbridge.daw_templates.reaper import build
 
+from motifbridge.daw_templates.reaper import build
 from tests.daw_templates.reaper.scenes import both_luas, generate, prepare, selected_item
 
 

@@ -1,8 +1,8 @@
 """Every operation, from the panel to the real server and back into the project."""
 
 import pytest
-from motifbridge.daw_templates.reaper import build
 
+from motifbridge.daw_templates.reaper import build
 from motifbridge.operations import COMMON, OPERATIONS
 from tests.daw_templates.reaper.scenes import (
     BAR,

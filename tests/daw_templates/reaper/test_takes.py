@@ -1,8 +1,8 @@
 """Choosing among takes, by mouse and by one-key actions."""
 
 import pytest
-from motifbridge.daw_templates.reaper import build
 
+from motifbridge.daw_templates.reaper import build
 from motifbridge.operations import OPERATIONS
 from tests.daw_templates.reaper.scenes import both_luas, generate, selected_item, show_take
 

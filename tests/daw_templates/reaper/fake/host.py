@@ -7,7 +7,6 @@ from importlib import import_module
 from pathlib import Path
 
 from motifbridge.daw_templates.reaper import build
-
 from motifbridge.osc.wire import fours, pairs
 
 from .api import api_for
