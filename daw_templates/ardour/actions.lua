@@ -32,7 +32,7 @@ function commands.next_take() step(1) end
 function commands.previous_take() step(-1) end
 
 function commands.audition()
-  local from, to = open_review():extent()
+  local from, to = open_review():audition_extent()
   Session:request_bounded_roll(timeline.position(from):samples(), timeline.position(to):samples())
 end
 
@@ -86,7 +86,8 @@ function commands.status()
   if not outcome then return end
   local status = outcome.done
   local midi = status.ports ~= "" and "MIDI ports: " .. status.ports or status.midi
-  dialogs.tell(("Motifbridge %s answers on port %d, using %s.\n%s"):format(status.version, settings.port, status.device, midi))
+  local answers = ("Motifbridge %s answers on port %d, using %s."):format(status.version, settings.port, status.device)
+  dialogs.tell(answers .. "\n" .. midi)
 end
 
 local function chosen_target(targets)
@@ -119,13 +120,18 @@ end
 
 -- Last time's answers, except where the selection has something to say. What it said is not remembered.
 local function ask_controls(operation, parameters, music)
-  local last, suggested = memory.answers[operation.name] or FIRST_ANSWERS, music:suggestions(operation)
-  local about = ("%s, where bar 1 is Ardour's bar %d. Empty fields are left to the model."):format(music.name, music.first_bar)
-  local values = dialogs.controls(operation, parameters, about, setmetatable(suggested, { __index = last }))
+  local start, suggested = {}, music:suggestions(operation)
+  for _, layer in ipairs({ FIRST_ANSWERS, memory.answers[operation.name] or {}, suggested }) do
+    for name, value in pairs(layer) do
+      start[name] = value
+    end
+  end
+  local about = ("Working on %s. Its bar 1 is Ardour's bar %d."):format(music.name, music.first_bar)
+  local values = dialogs.controls(operation, parameters, about, start)
   if not values then return end
   memory.answers[operation.name] = {}
   for name, value in pairs(values) do
-    if rawget(suggested, name) == nil and name ~= "lock" then memory.answers[operation.name][name] = value end
+    if suggested[name] == nil and name ~= "lock" then memory.answers[operation.name][name] = value end
   end
   return values
 end

@@ -7,6 +7,7 @@ when it runs, and an upgrade or a new port needs no assigning again.
 from motifbridge.operations import OPERATIONS
 from motifbridge.osc import DEFAULT_PORT
 from motifbridge.osc.mailbox import mailbox_folder
+
 from ..lua import bundle, literal, modules, quote
 
 # Each is a function in actions.lua.

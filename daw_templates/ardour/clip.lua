@@ -23,25 +23,22 @@ end
 -- A range is the gap of an operation that has one, and otherwise the part of the region to work on.
 local function window(target, range, has_gap)
   if not range then return regions.extent(target.region) end
-  local first, last = timeline.bars(range.from, range.to)
-  local from, to = timeline.bar_start(first), timeline.bar_start(last + 1)
-  if not (has_gap and target.region) then return from, to end
-  local region_from, region_to = regions.extent(target.region)
-  return math.min(from, region_from), math.max(to, region_to)
+  if not (has_gap and target.region) then return range.from, range.to end
+  local from, to = regions.extent(target.region)
+  return math.min(from, range.from), math.max(to, range.to)
 end
 
 -- Music that starts in the second half of a bar, and goes on past it, starts with a pickup.
 local function first_bar(from, to)
-  local bar = timeline.bar_at(from)
-  local start, next_start = timeline.bar_start(bar), timeline.bar_start(bar + 1)
-  return (from - start > next_start - from and to > next_start + timeline.SLACK) and bar + 1 or bar
+  local bar = timeline.nearest_bar(from)
+  return to > timeline.bar_start(bar) + timeline.SLACK and bar or timeline.bar_at(from)
 end
 
 function clip.read(target, range, has_gap)
   local self, region = setmetatable({}, clip), target.region
   self.from, self.to = window(target, range, has_gap)
   self.first_bar = first_bar(self.from, self.to)
-  self.last_bar = select(2, timeline.bars(self.from, self.to))
+  self.last_bar = math.max(timeline.bar_at(self.to - timeline.SLACK - 1), self.first_bar)
   self.origin = timeline.bar_start(self.first_bar)
   self.track_id, self.name = regions.id(target.track), (region or target.track):name()
   self.region_id, self.fingerprint = region and regions.id(region), region and regions.fingerprint(region)
@@ -50,10 +47,7 @@ function clip.read(target, range, has_gap)
   -- Where a range cuts the region, a note played just before a bar line goes with the bar after it.
   local cut_short = region and select(2, regions.extent(region)) > self.to
   self.sent = self:within(self.notes, self.to - (cut_short and timeline.SLACK or 0))
-  if range then
-    local first, last = timeline.bars(range.from, range.to)
-    self.gap = ("%d-%d"):format(first - self.first_bar + 1, last - self.first_bar + 1)
-  end
+  self.gap = range and ("%d-%d"):format(range.first - self.first_bar + 1, range.last - self.first_bar + 1)
   return self
 end
 
@@ -120,7 +114,8 @@ function clip:complete(operation, values, tracks)
   local reads_clip = operation.clip == "needed" or (operation.clip == "optional" and #self.sent > 0)
   values.meter = timeline.meter(self.first_bar, self.last_bar + METER_BARS_AHEAD)
   values.tempo = timeline.tempo(self.origin)
-  values.length = reads_clip and (math.min(self.to, timeline.bar_start(self.last_bar + 1)) - self.origin) // SCALE or nil
+  local finish = math.min(self.to, timeline.bar_start(self.last_bar + 1))
+  values.length = reads_clip and (finish - self.origin) // SCALE or nil
   self.channel = self.channel or (values.drums and DRUM_CHANNEL or 0)
   local ahead = math.tointeger(tonumber(values.bars) or CONTEXT_BARS_AHEAD) or CONTEXT_BARS_AHEAD
   local context_end = timeline.bar_start(self.last_bar + 1 + math.min(math.max(ahead, 0), METER_BARS_AHEAD))

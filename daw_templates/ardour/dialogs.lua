@@ -79,7 +79,8 @@ end
 function dialogs.summary(take)
   local lines = { take.label, "key: " .. take.key, next(take.parts) and "seed: " .. take.seed or nil }
   for _, detail in ipairs(take.details) do
-    if detail.value ~= "" then lines[#lines + 1] = ("%s: %s"):format(detail.name, detail.value) end
+    local value = math.type(detail.value) == "float" and ("%g"):format(detail.value) or detail.value
+    if value ~= "" then lines[#lines + 1] = ("%s: %s"):format(detail.name, value) end
   end
   return table.concat(lines, "\n")
 end

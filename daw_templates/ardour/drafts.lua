@@ -16,13 +16,14 @@ local function place(region, from, to)
 end
 
 -- Lua cannot make a MIDI source, but it can bounce the silence after a track's last region.
-local function blank(track, name, from, to)
+local function blank(track, from, to)
   local silence = 0
   for _, region in ipairs(regions.on(track)) do
     silence = math.max(silence, timeline.position(select(2, regions.extent(region))):samples())
   end
   silence = silence + Session:nominal_sample_rate()
-  local region = track:bounce_range(silence, silence + 64, ARDOUR.InterThreadInfo(), ARDOUR.LuaAPI.nil_proc(), false, name)
+  local no_plugins = ARDOUR.LuaAPI.nil_proc()
+  local region = track:bounce_range(silence, silence + 64, ARDOUR.InterThreadInfo(), no_plugins, false, "Motifbridge")
   if region:isnil() then error("Ardour could not make a region on this track.", 0) end
   return place(ARDOUR.RegionFactory.clone_region(region, false, false), from, to)
 end
@@ -55,7 +56,7 @@ end
 
 local function new_region(track, name, notes, from, to)
   from, to = reach(notes, from, to)
-  return { region = edited(blank(track, name, from, to), {}, notes), name = name, from = from, to = to }
+  return { region = edited(blank(track, from, to), {}, notes), name = name, from = from, to = to }
 end
 
 -- A copy of the original, controllers and all, with the take's changes.
@@ -102,7 +103,9 @@ function drafts.of(take, clip, track, original)
   else
     made[1] = new_region(track, name, clip:placed(added), math.min(from, clip.from), to)
   end
-  if take.parts[1] then table.insert(made, new_region(track, name .. " voice 2", clip:placed(take.parts[1]), from, to)) end
+  if take.parts[1] then
+    table.insert(made, new_region(track, name .. " voice 2", clip:placed(take.parts[1]), from, to))
+  end
   return made
 end
 

@@ -2,16 +2,19 @@
 local drafts = require("drafts")
 local regions = require("regions")
 local selection = require("selection")
+local timeline = require("timeline")
 
 local review = {}
 review.__index = review
+
+local AUDITION_MARGIN_BARS = 2
 
 -- `memory` is shared by all our actions. Takes of the same original still give way to each other.
 function review.open(memory, clip, request_id, takes)
   local last = review.current(memory)
   local made = last and clip.region_id and last.clip.region_id == clip.region_id and last.made or {}
-  memory.review = setmetatable({ session = Session:path(), clip = clip, id = request_id, takes = takes, made = made }, review)
-  return memory.review
+  memory.review = { session = Session:path(), clip = clip, id = request_id, takes = takes, made = made }
+  return setmetatable(memory.review, review)
 end
 
 function review.current(memory)
@@ -74,14 +77,13 @@ function review:show(number)
   if in_place or original then selection.follow(in_place or original) end
 end
 
--- From the start of what sounds to its end, on the timeline.
-function review:extent()
-  local from, to = self.clip.from, self.clip.to
-  for _, region in ipairs(self:sounding((self.clip:find()))) do
-    local first, last = regions.extent(region)
-    from, to = math.min(from, first), math.max(to, last)
-  end
-  return from, to
+-- What the take wrote, with a little of the clip on each side, on the timeline.
+function review:audition_extent()
+  local clip, take = self.clip, self.takes[math.max(self:shown(), 1)]
+  local from, to = clip:song_ticks(take.start), clip:song_ticks(take.finish)
+  local before = timeline.bar_start(math.max(timeline.bar_at(from + 1) - AUDITION_MARGIN_BARS, 1))
+  local after = timeline.bar_start(timeline.bar_at(to + 1) + AUDITION_MARGIN_BARS)
+  return math.max(before, math.min(clip.from, from)), math.min(after, math.max(clip.to, to))
 end
 
 -- For a take that was kept, even on another day: its original is the nearest muted region under it.

@@ -7,7 +7,9 @@ local selection = {}
 -- Lua is told only the outer ends of several ranges, and the bars between them were not asked for.
 local function selected_range(time)
   if time:size() > 1 then error('Select one range. For several, select the region and type its gap: "3,7-8".', 0) end
-  return not time:empty() and { from = time:start_time():ticks(), to = time:end_time():ticks() } or nil
+  if time:empty() then return end
+  local first, last = timeline.bars(time:start_time():ticks(), time:end_time():ticks())
+  return { first = first, last = last, from = timeline.bar_start(first), to = timeline.bar_start(last + 1) }
 end
 
 local function touches(region, range)
@@ -17,6 +19,7 @@ end
 
 -- Returns { targets, tracks, range }. A target is what could be worked on: { track, region }, with no region where
 -- a range lies on an empty stretch. `tracks` are all the MIDI tracks involved, some perhaps twice.
+-- The range is rounded to whole bars.
 function selection.read()
   local selected = Editor:get_selection()
   local targets, tracks, range = {}, regions.midi_tracks(selected.tracks:routelist()), selected_range(selected.time)

@@ -31,7 +31,7 @@ function server.ask(name, values, parts)
     end
     if now() - started > PATIENCE_SECONDS then
       progress = progress or LuaDialog.ProgressWindow("Motifbridge: " .. name, true)
-      cancelled = progress:progress(0)
+      cancelled = progress:progress(-1, "Waiting for the server") -- below 0, the bar only pulses
     end
     ARDOUR.LuaAPI.usleep(5000)
   end
