@@ -37,7 +37,13 @@ class Job:
 
     def run(self, runners: Runners) -> list[Take]:
         module, name = OPERATIONS[self.operation].function.split(":")
-        return getattr(import_module(f"motifbridge_models.{module}"), name)(runners, self.clip, self.ask, **self.own)
+        function = getattr(import_module(f"motifbridge_models.{module}"), name)
+        try:
+            return function(runners, self.clip, self.ask, **self.own)
+        except RuntimeError as error:
+            if not runners.fall_back(error):
+                raise
+            return self.run(runners)
 
 
 def described(clip: Clip, values: Mapping[str, Any]) -> Clip:

@@ -168,6 +168,18 @@ def test_midi_clock_through_a_tempo_change(rig, jitter):
     )
 
 
+def test_a_clock_that_the_daws_own_reports_contradict_stops_leading(rig):
+    clock = MidiClock(rig.player)
+    clock.receive(0, b"\xfa")
+    leading = []
+    for number in range(192):
+        clock.receive(number / 48, b"\xf8")
+        if number % 6 == 5:
+            clock.compare(number / 48, 120 if number < 96 else 90)
+            leading.append(clock.is_leading(number / 48))
+    assert (all(leading[:16]), any(leading[20:])) == (True, False)
+
+
 PATTERNS = [
     pulse(60),
     pulse(60, beats=3, channel=2),

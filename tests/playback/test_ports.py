@@ -37,8 +37,9 @@ def test_the_server_outlives_jack_and_gets_its_ports_back():
 
 
 def test_ctrl_c_ends_every_note():
-    with running_jackd(), spawned_server("--midi", "jack") as server, Client(port=server.port) as client:
-        with Probe("motifbridge:out") as probe:
+    with running_jackd(), spawned_server("--midi", "jack") as server:
+        wait_until(lambda: "warm" in server.log[-1])
+        with Client(port=server.port) as client, Probe("motifbridge:out") as probe:
             client.control("play", request=client.request("extend", LONG_NOTE).id, context=1)
             wait_until(probe.hanging)
             server.process.send_signal(signal.SIGINT)

@@ -1,6 +1,7 @@
 """Follows MIDI clock and song position."""
 
 from collections import deque
+from math import inf
 from statistics import median
 
 from ..playback.player import Player
@@ -8,6 +9,7 @@ from ..playback.player import Player
 SONG_POSITION, CLOCK, START, CONTINUE, STOP = 0xF2, 0xF8, 0xFA, 0xFB, 0xFC
 CLOCKS_PER_BEAT = 24
 _SILENCE_SECONDS = 0.6  # longer than any clock's gap
+_DISAGREEMENTS = 4
 
 
 class MidiClock:
@@ -19,9 +21,19 @@ class MidiClock:
         self._times: deque[float] = deque(maxlen=2 * CLOCKS_PER_BEAT + 1)
         self._deviations: deque[float] = deque([0.0], maxlen=CLOCKS_PER_BEAT)
         self._stray = 0.0
+        self._estimate: float | None = None
+        self._disagreements, self._overruled_until = 0, -inf
+
+    def compare(self, now: float, tempo: float) -> None:
+        """A DAW whose own reports keep naming another tempo has a wrong clock: Ardour 7's ignores tempo markers."""
+        differs = self._estimate is not None and abs(self._estimate / tempo - 1) > 0.02
+        self._disagreements = self._disagreements + 1 if differs else 0
+        if self._disagreements >= _DISAGREEMENTS or now < self._overruled_until:
+            self._overruled_until = now + _SILENCE_SECONDS
 
     def is_leading(self, now: float) -> bool:
-        return self._rolling and bool(self._times) and now - self._times[-1] < _SILENCE_SECONDS
+        recent = bool(self._times) and now - self._times[-1] < _SILENCE_SECONDS
+        return self._rolling and recent and now >= self._overruled_until
 
     def receive(self, seconds: float, message: bytes) -> None:
         status = message[0]
@@ -32,12 +44,13 @@ class MidiClock:
         elif status == STOP:
             self._rolling = False
             self._times.clear()
+            self._estimate, self._overruled_until = None, -inf
             self.player.follow(seconds, playing=False)
         elif status == CLOCK:
-            tempo = self._tempo(seconds)
-            if self._rolling:
-                self.player.follow(seconds, True, tempo, self._clocks / CLOCKS_PER_BEAT)
-                self._clocks += 1
+            self._estimate = self._tempo(seconds)
+            if self.is_leading(seconds):
+                self.player.follow(seconds, True, self._estimate, self._clocks / CLOCKS_PER_BEAT)
+            self._clocks += self._rolling
 
     def _tempo(self, seconds: float) -> float | None:
         """The mean over two beats, or since the last change: two gaps in a row that stray the same way."""

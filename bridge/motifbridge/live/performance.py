@@ -35,15 +35,13 @@ class Performance:
 
     def transport(self, values: Values) -> None:
         now, meter = self.stage.now(), values.get("meter")
-        bars = {
-            "signature": Meter.parse(meter).signature(1) if meter else None,
-            "bar_line": values.get("bar_start"),
-        }
+        if "tempo" in values:
+            self.clock.compare(now, values["tempo"])
         # MIDI clock is the steadier of the two, but knows nothing of bars.
-        position = (
-            {} if self.clock.is_leading(now) else {name: values.get(name) for name in ("playing", "tempo", "beat")}
-        )
-        self.player.follow(now, **position, **bars)
+        position = {} if self.clock.is_leading(now) else values
+        playing, tempo, beat = (position.get(name) for name in ("playing", "tempo", "beat"))
+        signature = Meter.parse(meter).signature(1) if meter else None
+        self.player.follow(now, playing, tempo, beat, signature, values.get("bar_start"))
 
     def play(self, take: Take, values: Values) -> None:
         self.stage.need_ports()

@@ -71,7 +71,7 @@ class Client:
         chunks = note_chunks(id, 0, 0, enumerate(clip.parts)) if clip else []
         if clip:
             facts = {
-                "meter": str(clip.meter),
+                "meter": str(clip.meter) if clip.meter != Meter() else None,
                 "length": clip.length,
                 "tempo": clip.tempo,
                 "drums": clip.drums or None,

@@ -1,7 +1,5 @@
 """The answer to /describe: the operations table, as messages."""
 
-from functools import cache
-
 from ..live.controls import CONTROLS
 from ..operations import COMMON, OPERATIONS
 from ..parameters import Parameter
@@ -21,15 +19,10 @@ def _fields(parameter: Parameter) -> dict[str, Value]:
     }
 
 
-@cache
-def _rows() -> list[tuple[str, tuple[str, ...], dict[str, Value]]]:
+def description_packets(id: str) -> list[bytes]:
     owners = {name: operation.own for name, operation in OPERATIONS.items()} | {"common": COMMON}
     owners |= {name: CONTROLS[name].parameters for name in ("evolve", "steer", "respond")}
     return [
-        *(("/operation", (name,), {"clip": row.clip, "help": row.help}) for name, row in OPERATIONS.items()),
-        *(("/parameter", (owner, p.name), _fields(p)) for owner, parameters in owners.items() for p in parameters),
+        *(named("/operation", [id, name], {"clip": row.clip, "help": row.help}) for name, row in OPERATIONS.items()),
+        *(named("/parameter", [id, owner, p.name], _fields(p)) for owner, listed in owners.items() for p in listed),
     ]
-
-
-def description_packets(id: str) -> list[bytes]:
-    return [named(address, [id, *head], fields) for address, head, fields in _rows()]

@@ -46,7 +46,7 @@ def draw(axes: Any, take: Take) -> None:
         axes.text(
             meter.start(int(bar)),
             0.98,
-            f" {name}",
+            f" {name[: 14 if clip.bars <= 10 else 7]}",
             transform=axes.get_xaxis_transform(),
             va="top",
             fontsize=7,

@@ -60,6 +60,7 @@ class Worker:
 
     def run(self, number: int, job: Job) -> None:
         self.running.append(number)
+        device = self.runners.device
         try:
             self.answer(number, job.run(self.runners))
         except MotifbridgeError as error:
@@ -68,6 +69,8 @@ class Worker:
             log.exception("%s failed", job.operation)
             self.answer(number, MotifbridgeError(f"{job.operation} failed: {error!r}", "internal"))
         self.cancelled.discard(self.running.pop())
+        if self.runners.device != device:
+            self.answer(WARM_UP, self.runners.device)
 
     def answer(self, number: int, outcome: object) -> None:
         self.answers.write(framed((number, outcome)))

@@ -128,6 +128,7 @@ class WorkerHandle:
                 raise outcome
             if number == WARM_UP:
                 self._pipe = process.stdin
+                self.device = asyncio.Future() if self.device.done() else self.device
             future = self.device if number == WARM_UP else self._running.pop(number).outcome
             if not future.done():
                 (future.set_exception if isinstance(outcome, Exception) else future.set_result)(outcome)

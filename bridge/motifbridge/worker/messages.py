@@ -4,7 +4,7 @@ import pickle
 from typing import Any
 
 HEADER = 4
-WARM_UP = 0  # the number of the first answer, which names the device
+WARM_UP = 0  # the number of an answer that names the device: the first, and any after the device changes
 
 
 def framed(message: tuple[Any, ...]) -> bytes:

@@ -35,7 +35,7 @@ class Goal:
 
 
 def fitness(cells: np.ndarray, steps: np.ndarray, goal: Goal) -> np.ndarray:
-    """For cells [motifs, beats] and scale steps [motifs, frames]. Higher is fitter; the model card explains each term."""
+    """For cells [motifs, beats] and scale steps [motifs, frames]. The model card explains each term."""
     struck = _struck(cells)
     heard = np.take_along_axis(steps, np.maximum.accumulate(struck * np.arange(struck.shape[1]), axis=1), axis=1)
     pitches, count = goal.scale[heard], struck.sum(axis=1)

@@ -9,6 +9,8 @@ from ..nn.sampling import choose
 from .coding import HOLD
 from .network import Config, Network, Tensors
 
+_NOVELTY = 1.7
+
 
 def build(config: dict[str, Any]) -> Network:
     return Network(Config(**config))
@@ -27,6 +29,7 @@ def step(network: Network, given: Tensors) -> Tensors:
         echoes[:, None],
         given["agreement"][:, None],
         given["state"].transpose(0, 1).contiguous(),
+        _NOVELTY,
     )
     action = choose(logits + barred(given["allowed"][:, None]), given["noise"][:, None])
     return {

@@ -59,9 +59,19 @@ class Network(nn.Module):
         return agreement * self.decays + score[..., None] * (1 - self.decays)
 
     def logits(
-        self, ahead: Tensor, last: Tensor, pitch: Tensor, echoes: Tensor, agreement: Tensor, state: Tensor | None = None
+        self,
+        ahead: Tensor,
+        last: Tensor,
+        pitch: Tensor,
+        echoes: Tensor,
+        agreement: Tensor,
+        state: Tensor | None = None,
+        novelty: float = 0.0,
     ) -> tuple[Tensor, Tensor]:
-        """`last` is the previous action and `pitch` the last strike; `echoes` are the actions whole beats ago."""
+        """`last` is the previous action and `pitch` the last strike; `echoes` are the actions whole beats ago.
+
+        `novelty` holds back echoes, which feed on themselves once the network reads its own output.
+        """
         trust = self.trust(relu(self.agreement(3 * agreement) + self.lag.weight))[..., 0].float() * 3
         weights = (trust + barred(echoes < ACTIONS)).softmax(dim=-1)
         votes = (
@@ -76,6 +86,7 @@ class Network(nn.Module):
         plain, interval, echo = self.action_head(hidden).float().split([ACTIONS, 25, 2], dim=-1)
         steps = interval.gather(2, (self.actions - pitch[..., None]).clamp(-12, 12) + 12) * (self.actions > HOLD)
         logits = plain + steps + votes * strength * (1 + echo[..., :1]) + (votes + 0.02).log() * echo[..., 1:] * 0.2
+        logits = logits - novelty * votes * strength * (self.actions > HOLD)
         return logits + barred((self.actions != HOLD) | (last[..., None] != REST)), state
 
     def song_logits(self, batch: Tensors) -> Tensor:

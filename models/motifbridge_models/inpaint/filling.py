@@ -15,12 +15,15 @@ from ..music.meter import EARLY, QUARTER
 from ..music.note import Note
 from ..music.take import Ask
 from ..nn.runner import Runner
-from .decode import decode
+from .decode import decode, most_typical
 from .kept import Inside
+from .problem import Problem
 from .rules import Rules
 from .surroundings import Surroundings, spacings
 from .tokens import Marks
 
+_FOCUS = 0.6
+_CANDIDATES, _CANDIDATE_TEMPERATURE = 12, 0.5  # at temperature 0
 _MIDDLE = (40, 80)  # the registers that the model knows well
 _USUAL_NOTES_PER_BEAT = {"melody": 1.4, "bass": 1.0, "chords": 2.0, "piano": 3.5, "drums": 4.0}
 
@@ -56,10 +59,20 @@ class Filling:
             rules = [self._rules(stretch, beats, notes) for beats, notes in zip(frozen, written, strict=True)]
             key = self.ask.key or (plain.detected_key() if len(plain.own) + len(plain.others) else self.around.key)
             shift = self._transposition(key or Key(0), plain.own)
-            takes = decode(runner, problems, rules, shift, seeds, self.ask.temperature, stream)
+            if self.ask.temperature:
+                takes = decode(runner, problems, rules, shift, seeds, self.ask.temperature * self._focus(plain), stream)
+            else:
+                drawn = decode(
+                    runner, problems, rules * _CANDIDATES, shift, range(_CANDIDATES), _CANDIDATE_TEMPERATURE, stream
+                )
+                takes = [most_typical(drawn)]
             for notes, take in zip(written, takes, strict=True):
                 notes.append(take + np.array([self.around.line(stretch.start), 0, 0]))
         return [np.concatenate(notes) for notes in written]
+
+    def _focus(self, problem: Problem) -> float:
+        """A gap with music after it must arrive there, so it is written more carefully than an open end."""
+        return _FOCUS if (problem.own[:, ONSET] >= problem.end).any() else 1.0
 
     def _marks(self, stretch: range) -> Marks:
         controls = self.controls
@@ -142,10 +155,10 @@ class Filling:
         return self.around.gap.runs[-1][-1] * (self.controls.ending and not self.controls.drums)
 
     def _cadence(self, rules: Rules, start: int) -> tuple[int, np.ndarray] | None:
-        """The last bar comes to rest on a strong beat: on the tonic, or on whatever a context part holds there."""
+        """The last bar comes to rest, at once unless it is all the gap: on the tonic, or on whatever a context part holds there."""
         around, bar_line = self.around, int(rules.bar_lines[-2])
         signature = around.clip.meter.signature(self._closing_bar)
-        halves = signature.ticks // signature.pulse % 2 == 0 and self.controls.role != "chords"
+        halves = signature.ticks // signature.pulse % 2 == 0 and len(around.gap.runs[-1]) == 1
         onset = bar_line + (rules.length - bar_line) // 2 * halves
         if rules.locked[:, ONSET].max(initial=-1) >= onset or not rules.onsets[onset]:
             return None

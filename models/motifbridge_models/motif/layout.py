@@ -15,12 +15,12 @@ Layout = list[tuple[int, str]]  # (bar index, kind)
 
 # Added to the learned logits so that finished melodies have the paper's mix of variants; see the model card.
 BRANCH_WEIGHTS = {
-    "repetition": 1.0,
-    "progression": 1.0,
-    "transformation": 1.0,
-    "expansion": 1.0,
-    "compression": 1.0,
-    "inversion": 1.0,
+    "repetition": 0.78,
+    "progression": 0.2,
+    "transformation": 0.0,
+    "expansion": 0.56,
+    "compression": 0.56,
+    "inversion": -0.4,
 }
 
 

@@ -13,26 +13,10 @@ from ..music.key import MODES, Key
 from ..music.meter import Meter
 from ..music.note import semitones_above_c
 
-_NUMBER_WORDS = {
-    **dict(
-        zip(
-            ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"],
-            range(1, 13),
-            strict=True,
-        )
-    ),
-    **dict(
-        zip(
-            ["thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"],
-            range(13, 21),
-            strict=True,
-        )
-    ),
-    "twenty-four": 24,
-    "thirty-two": 32,
-    "forty-eight": 48,
-    "sixty-four": 64,
-}
+_TO_TWELVE = "one two three four five six seven eight nine ten eleven twelve"
+_TO_TWENTY = f"{_TO_TWELVE} thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"
+_NUMBER_WORDS = {word: number for number, word in enumerate(_TO_TWENTY.split(), 1)}
+_NUMBER_WORDS |= {"twenty-four": 24, "thirty-two": 32, "forty-eight": 48, "sixty-four": 64}
 _CHINESE_DIGITS = dict(zip("一二三四五六七八九两", (*range(1, 10), 2), strict=True))
 _CHINESE_MODES = {"大调": "major", "小调": "minor", "宫": "gong", "商": "shang", "角": "jue", "徵": "zhi", "羽": "yu"}
 _CHINESE_MODES |= {"多利亚": "dorian", "弗里几亚": "phrygian", "混合利底亚": "mixolydian", "利底亚": "lydian"}

@@ -18,7 +18,7 @@ from .tokens import CELL, FARTHEST
 _ALL = np.arange(PITCHES)
 _ANY_MOVE = np.ones(3, bool)
 # Nats for a chord tone on a strong beat, set so that their share matches real songs'.
-CHORD_PULL = 0.6
+CHORD_PULL = 0.45
 
 
 @dataclass(frozen=True)

@@ -28,14 +28,17 @@ def strong_beats(meter: Meter, first_bar: int, bars: int) -> list[int]:
 
 
 def heard_key(notes: Sequence[Note], clip: Clip, chords: Sequence[ChordSpan]) -> Key | None:
-    """Of the notes, the context parts and the chords together; a progression's first chord counts double."""
+    """Of the notes, the context parts and the chords together; a progression's first chord has the last word."""
     spelt = [
         Note(48 + tone, span.start, QUARTER)
         for span in (*chords[:1], *chords)
         for tone in (span.chord.root, *span.chord.pitch_classes)
     ]
     evidence = [*spelt, *notes, *(note for part in clip.parts[1:] for note in part)]
-    return Key.detect(evidence) if evidence else None
+    if not evidence:
+        return None
+    key = Key.detect(evidence)
+    return key.relative if chords and chords[0].chord.root == key.relative.tonic else key
 
 
 def ground_for(

@@ -6,6 +6,7 @@ Algorithm 1 only looks at onsets, trends and equal pitches, so any line that obe
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 from math import ceil
 
 import numpy as np
@@ -107,9 +108,7 @@ def shape_of(
         places = np.searchsorted(onsets, motif[:, ONSET])
         new_moves[np.where(rng.random(count - 1) < 0.5, places[1:], places[:-1] + 1)] = moves[1:]
     else:  # each step goes the way of one that it stands for
-        new_moves[1:] = [
-            moves[before + 1 : after + 1].any(axis=0) for before, after in zip(source, source[1:], strict=False)
-        ]
+        new_moves[1:] = [moves[before + 1 : after + 1].any(axis=0) for before, after in pairwise(source)]
     return feasible(onsets, allowed, new_moves, np.where(np.isin(onsets, motif[:, ONSET]), pitches[source], -1))
 
 

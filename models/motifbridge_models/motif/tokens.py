@@ -55,7 +55,7 @@ def motif_arrays(motif: np.ndarray, bar_lines: np.ndarray) -> Arrays:
 
 
 def slot_fields(motif: np.ndarray, bar_lines: np.ndarray, onsets: np.ndarray) -> np.ndarray:
-    """Where `onsets` lie in the motif: [onsets, (place, bar length, steps since its note, until its next, that note)]."""
+    """[onsets, (place, bar length, steps since the motif's last note, until its next, that last note's index)]"""
     note = np.maximum(np.searchsorted(motif[:, ONSET], onsets, side="right") - 1, 0)
     since = onsets - motif[note, ONSET]
     until = np.append(motif[1:, ONSET], bar_lines[-1])[note] - onsets

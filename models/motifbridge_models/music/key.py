@@ -86,13 +86,17 @@ class Key:
         key = cls.from_chroma(chroma)
         if not notes:
             return key
-        relative = cls((key.tonic + 9) % 12, "minor") if key.mode == "major" else cls((key.tonic + 3) % 12)
         first, last = min(note.start for note in notes), max(note.end for note in notes)
         opening = min(note.pitch for note in notes if note.start < first + QUARTER / 4)
         # The last note is the longest of those that end last, so that an arpeggio does not outvote the tune.
         closing = max((note for note in notes if note.end >= last - QUARTER), key=lambda n: (n.duration, -n.pitch))
         votes = [opening % 12, closing.pitch % 12]
-        return relative if votes.count(relative.tonic) > votes.count(key.tonic) else key
+        return key.relative if votes.count(key.relative.tonic) > votes.count(key.tonic) else key
+
+    @property
+    def relative(self) -> Key:
+        """Of a major or minor key."""
+        return Key((self.tonic + 9) % 12, "minor") if self.mode == "major" else Key((self.tonic + 3) % 12)
 
     @property
     def to_white_keys(self) -> int:

@@ -15,7 +15,7 @@ MAX_FILE_BYTES = 4 * 2**20
 
 def read_clip(path: Path, track: int | str | None) -> Clip:
     try:
-        return _clip(read_bytes(path), track)
+        return clip_of(read_bytes(path), track)
     except MotifbridgeError as error:
         raise MotifbridgeError(f"cannot read {path}: {error}", error.code) from None
 
@@ -31,7 +31,7 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def _clip(data: bytes, track: int | str | None) -> Clip:
+def clip_of(data: bytes, track: int | str | None) -> Clip:
     events = parse(data)
     placed = events.lanes() or {(max(len(events.tracks) - 1, 0), 0): []}
     lanes = list(placed)

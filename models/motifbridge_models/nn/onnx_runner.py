@@ -18,6 +18,8 @@ from .runner import Runner
 
 log = logging.getLogger(__name__)
 
+_VERSIONS_KEPT = 12  # of one graph: styles, and earlier releases
+
 
 class _Session:
     def __init__(self, graph: bytes) -> None:
@@ -60,7 +62,7 @@ class OnnxRunner(Runner):
         """Of the weights and of the code that the graphs are traced from."""
         folders = (Path(str(resources.files(package))) for package in (self.package, __package__))
         code = b"".join(path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py")))
-        return f"{zlib.crc32(self.weights.read_bytes()):08x}{zlib.crc32(code):08x}"
+        return f"{self.checksum}{zlib.crc32(code):08x}"
 
     def _exported(self, graph: str, example: Arrays) -> bytes:
         name = self.package.split(".", 1)[1]
@@ -76,6 +78,9 @@ class OnnxRunner(Runner):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, zlib.crc32(exported).to_bytes(4) + exported)
+            others = sorted(path.parent.glob(f"{name}.{graph}.*"), key=lambda other: other.stat().st_mtime)
+            for stale in others[:-_VERSIONS_KEPT]:
+                stale.unlink()
         except OSError as error:
             log.warning("cannot keep the graph in %s (%s), so each start is slow", path.parent, error.strerror)
         return exported

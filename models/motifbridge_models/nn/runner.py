@@ -4,6 +4,7 @@ A family's `graphs` module holds `build(config)`, `GRAPHS` by name, and `VARYING
 batch axis, whose size changes between calls. A step graph returns `token`, `done` and `next_<state>`.
 """
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -15,7 +16,9 @@ import numpy as np
 
 from ..styles import existing_style
 from .batching import Arrays
-from .weights import read_metadata, read_table
+from .weights import checked_metadata, read_table
+
+log = logging.getLogger(__name__)
 
 _STYLES_KEPT = 3
 
@@ -23,7 +26,8 @@ _STYLES_KEPT = 3
 class Runner(ABC):
     def __init__(self, package: str, weights: Path, checkpoint: Callable[[], None]) -> None:
         self.package, self.weights, self.checkpoint = package, weights, checkpoint
-        self.config, _ = read_metadata(weights)
+        metadata = checked_metadata(weights)
+        self.config, self.checksum = metadata["config"], metadata["checksum"]
         self.table = cache(partial(read_table, weights))  # a stored array by name, for look-ups outside a graph
 
     @abstractmethod
@@ -42,7 +46,10 @@ class Runner(ABC):
 
 
 class Runners:
-    """Loads each model once. `checkpoint` runs before each decoding, and may raise to cancel it."""
+    """Loads each model once. `checkpoint` runs before each decoding, and may raise to cancel it.
+
+    `device` is "cpu", "cuda", or "torch-cpu": the CUDA runner's code on a CPU, to check the others against.
+    """
 
     def __init__(
         self,
@@ -53,6 +60,14 @@ class Runners:
         self.device, self.checkpoint, self._weights = device, checkpoint, weights or {}
         self._loaded: dict[tuple[Path, int], Runner] = {}
         self._lock = Lock()
+
+    def fall_back(self, error: RuntimeError) -> bool:
+        """After a device's failure, which torch reports as a RuntimeError: moves to the CPU, unless already there."""
+        if self.device == "cpu":
+            return False
+        log.warning("the GPU failed (%s); carrying on on the CPU", str(error).partition("\n")[0])
+        self.device, self._loaded = "cpu", {}
+        return True
 
     def path(self, model: str) -> Path:
         return self._weights.get(model) or shipped_weights(model)

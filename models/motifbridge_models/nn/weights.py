@@ -1,6 +1,7 @@
-"""Weight files: safetensors with readable metadata and a format version. Reading needs no torch."""
+"""Weight files: safetensors with readable metadata, a format version and a checksum. Reading needs no torch."""
 
 import json
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,31 +24,34 @@ class Weights:
     training: dict[str, Any]  # how they came about, for the model card
 
     def write(self, path: Path) -> None:
-        """Floats are stored at half precision, which halves the package and costs nothing measurable."""
+        """Floats are stored at half precision, which halves the package."""
         tensors = {name: t.astype(np.float16) if t.dtype == np.float32 else t for name, t in self.tensors.items()}
-        metadata = {
-            "format": FORMAT,
-            "config": json.dumps(self.config),
-            "training": json.dumps(self.training),
-        }
+        metadata = {"format": FORMAT, "config": json.dumps(self.config), "training": json.dumps(self.training)}
+        metadata["checksum"] = _checksum(safetensors.numpy.save(tensors))
         write_whole(path, safetensors.numpy.save(tensors, metadata))
 
     @classmethod
     def read(cls, path: Path) -> "Weights":
-        config, training = read_metadata(path)
-        stored = safetensors.numpy.load_file(path)
+        metadata, stored = checked_metadata(path), safetensors.numpy.load_file(path)
         tensors = {name: t.astype(np.float32) if t.dtype == np.float16 else t for name, t in stored.items()}
-        return cls(tensors, config, training)
+        return cls(tensors, metadata["config"], metadata["training"])
 
 
-def read_metadata(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The network's config and the facts of its training."""
+def _checksum(file: bytes) -> str:
+    """Of the tensors' bytes, which follow the header."""
+    return f"{zlib.crc32(memoryview(file)[8 + int.from_bytes(file[:8], 'little') :]):08x}"
+
+
+def checked_metadata(path: Path) -> dict[str, Any]:
+    """The network's `config`, the facts of its `training`, and the `checksum`, which the file has passed."""
     try:
         with safetensors.safe_open(path, "numpy") as file:
             metadata = file.metadata() or {}
         if (found := metadata.get("format", "none")) != FORMAT:
             raise ValueError(f"they have format {found}, and this release reads format {FORMAT}")
-        return json.loads(metadata["config"]), json.loads(metadata["training"])
+        if metadata.get("checksum") != _checksum(path.read_bytes()):
+            raise ValueError("the file is damaged (its checksum is wrong)")
+        return metadata | {name: json.loads(metadata[name]) for name in ("config", "training")}
     except (OSError, ValueError, KeyError, safetensors.SafetensorError) as error:
         raise MotifbridgeError(f"cannot read the weights {path}: {error}", "weights") from None
 

@@ -68,7 +68,7 @@ def _spread(vectors: np.ndarray, row_of: dict[str, int], rated: Sequence[Rated])
 def word_table(
     texts: Sequence[str], norms: Sequence[Rated], moods: Sequence[Rated], size: int, width: int
 ) -> tuple[Arrays, list[Rated]]:
-    """`table` [size, width] ends in four ratings: everyday and musical valence and arousal. Also, every word as rated."""
+    """`table` [size, width] ends in everyday and musical valence and arousal. Also returns each word, rated."""
     words = sorted(_vocabulary([*(word.text for word in (*moods, *norms)), *texts], size), key=word_hash)
     log.info("embedding %d words with %s", len(words), TEACHER)
     vectors, row_of = _embed(words), {word: row for row, word in enumerate(words)}

@@ -1,0 +1,51 @@
+"""What is timed. Each run draws new music, so nothing is tuned to one clip."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from motifbridge import Clip
+
+_SCALE = (60, 62, 64, 65, 67, 69, 71, 72, 74, 76, 77, 79)
+
+
+def wandering(bars: int, notes_a_bar: int = 16) -> Callable[[int], Clip]:
+    def clip(seed: int) -> Clip:
+        rng, degree, length, notes = Random(seed), 5, 3840 // notes_a_bar, []
+        for start in range(0, bars * 3840, length):
+            degree = min(max(degree + rng.choice((-2, -1, -1, 1, 1, 2)), 0), len(_SCALE) - 1)
+            notes.append((_SCALE[degree], start, length, 90))
+        return Clip(notes)
+
+    return clip
+
+
+@dataclass(frozen=True)
+class Timed:
+    name: str
+    operation: str
+    clip: Callable[[int], Clip]
+    parameters: dict[str, Any] = field(default_factory=dict)
+    target: int | None = None  # times the baseline's speed, over OSC
+
+
+REFERENCE = Timed("Reference job", "inpaint", wandering(8), {"gap": "4-5"}, 20)
+JOBS = [
+    REFERENCE,
+    Timed("The same, 8 takes", "inpaint", wandering(8), {"gap": "4-5", "takes": 8}, 6),
+    Timed("The same gap in 80 bars", "inpaint", wandering(80), {"gap": "4-5"}, 10),
+    Timed("vary, one bar", "vary", wandering(1, 8), {}, 40),
+    Timed("develop, 16 bars", "develop", wandering(1, 8), {"bars": 16}, 6),
+    Timed("compose, 16 bars", "compose", wandering(0), {"prompt": "bright and bouncy", "bars": 16}, 6),
+    Timed("folk, 16 bars of 2/4, two voices", "folk", lambda seed: Clip(meter="2/4"), {"bars": 16}, 4),
+    Timed("extend, 4 bars", "extend", wandering(8)),
+    Timed("analyze, 80 bars", "analyze", wandering(80)),
+    Timed("Reference job, temperature 0", "inpaint", wandering(8), {"gap": "4-5", "temperature": 0}),
+    Timed("Reference job, 16 takes", "inpaint", wandering(8), {"gap": "4-5", "takes": 16}),
+    Timed("Reference job, 64 takes", "inpaint", wandering(8), {"gap": "4-5", "takes": 64}),
+    Timed("A gap of 20 bars in 80", "inpaint", wandering(80), {"gap": "31-50"}),
+    Timed("A gap of 2 bars in 640", "inpaint", wandering(640), {"gap": "320-321"}),
+    Timed("develop, 64 bars", "develop", wandering(1, 8), {"bars": 64}),
+    Timed("folk, 64 bars of 4/4", "folk", wandering(0), {"bars": 64}),
+]
