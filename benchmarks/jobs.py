@@ -43,7 +43,7 @@ JOBS = [
     Timed("analyze, 80 bars", "analyze", wandering(80)),
     Timed("Reference job, temperature 0", "inpaint", wandering(8), {"gap": "4-5", "temperature": 0}),
     Timed("Reference job, 16 takes", "inpaint", wandering(8), {"gap": "4-5", "takes": 16}),
-    Timed("Reference job, 64 takes", "inpaint", wandering(8), {"gap": "4-5", "takes": 64}),
+    Timed("Reference job, 80 takes", "inpaint", wandering(8), {"gap": "4-5", "takes": 80}),
     Timed("A gap of 20 bars in 80", "inpaint", wandering(80), {"gap": "31-50"}),
     Timed("A gap of 2 bars in 640", "inpaint", wandering(640), {"gap": "320-321"}),
     Timed("develop, 64 bars", "develop", wandering(1, 8), {"bars": 64}),

@@ -54,15 +54,12 @@ def main() -> None:
     for place, (_, pitch, _) in zip(places.round().astype(int).tolist(), strikes, strict=True):
         passes[place // (16 * BARS)].append((place % (16 * BARS), pitch))
     whole = [tuple(passes[number]) for number in range(max(passes))]
-    print(
-        f"{len(strikes)} notes beside {busy.result()} other requests: {(errors <= 1).mean():.2%} within 1 ms, the worst {errors.max():.3f} ms off"
-    )
-    print(
-        f"{len(whole)} passes: {len(set(whole))} different, {sum(a == b for a, b in pairwise(whole))} the same as the one before"
-    )
-    print(
-        f"Silent bars: {sum(BARS - len({place // 16 for place, _ in each}) for each in whole)}. Hanging notes: {len(probe.hanging())}"
-    )
+    print(f"{len(strikes)} notes, beside {busy.result()} other requests")
+    print(f"Within 1 ms of their place: {(errors <= 1).mean():.2%}; the worst is {errors.max():.3f} ms off")
+    print(f"{len(whole)} passes, of which {len(set(whole))} differ")
+    print(f"Passes like the one before: {sum(a == b for a, b in pairwise(whole))}")
+    print(f"Silent bars: {sum(BARS - len({place // 16 for place, _ in each}) for each in whole)}")
+    print(f"Hanging notes: {len(probe.hanging())}")
     print(f"Notes a pass: {len(whole[0])} in the original, {min(map(len, whole))} to {max(map(len, whole))} since")
     print(f"MB after each fifth of the run: {memory}")
 

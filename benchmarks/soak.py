@@ -1,4 +1,4 @@
-"""Four UDP clients send mixed requests to a server of our own on loopback: a tenth bad, some with chunks lost or doubled."""
+"""Four UDP clients send mixed requests to our own server on loopback: a tenth bad, some chunks lost or doubled."""
 
 import argparse
 import socket

@@ -95,9 +95,8 @@ def main() -> None:
             f"Median milliseconds on {device} ({platform.machine()}); the baseline takes {baseline:.0f}", header, rows
         )
     )
-    print(
-        f"\nFirst answer {start:.2f} s after starting; --help takes {median(milliseconds(lambda _: command('--help'), 9)):.0f} ms."
-    )
+    helping = median(milliseconds(lambda _: command("--help"), 9))
+    print(f"\nFirst answer {start:.2f} s after starting; --help takes {helping:.0f} ms.")
     print(f"Server and worker hold {warm:.0f} MB when warm, and {after:.0f} MB after all of the above.")
 
 

@@ -1,6 +1,7 @@
 import os
 
 import pytest
+import torch
 from hypothesis import HealthCheck, settings
 
 from motifbridge.osc.client import Client
@@ -8,6 +9,7 @@ from motifbridge.osc.spawn import spawned_server
 from motifbridge_models.nn.runner import Runners
 from tests.support.jack import running_jackd
 
+torch.set_num_threads(1)
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -7,7 +7,7 @@ from motifbridge_models.music.clip import MAX_TICK
 
 from .parameters import Parameter
 
-MAX_TAKES = 64
+MAX_TAKES = 128
 
 LENGTH = Parameter(
     "length", "int", "The clip's length in ticks; by default, up to the last note's bar line", high=MAX_TICK

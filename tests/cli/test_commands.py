@@ -50,9 +50,9 @@ def test_every_door_gives_the_same_takes(example, server, folder, capsys):
 def test_takes_get_new_names_and_no_file_is_replaced_unasked(folder):
     before = (folder / "song.mid").read_bytes()
     for _ in range(2):
-        main(["inpaint", "song.mid", "--gap", "5-6", "--takes", "2", "--key", "A", "minor", "-o", "takes/"])
+        main(["inpaint", "--gap", "5-6", "--takes", "2", "--ending", "song.mid", "--key", "A minor", "-o", "takes/"])
     assert sorted(path.name for path in (folder / "takes").iterdir()) == [f"song-inpaint-{n}.mid" for n in (1, 2, 3, 4)]
-    with pytest.raises(SystemExit, match="song.mid exists"):
+    with pytest.raises(SystemExit, match="mid exists"):
         main(["inpaint", "song.mid", "--gap", "5", "-o", "song.mid"])
     assert (folder / "song.mid").read_bytes() == before
     main(["inpaint", "song.mid", "--gap", "5", "-o", "song.mid", "--overwrite", "--low", "90"])
@@ -94,7 +94,8 @@ def test_a_fault_is_one_line(arguments, cause):
 
 
 def test_help_and_a_one_off_command_import_no_more_than_they_need():
-    script = "import sys, atexit; atexit.register(lambda: print({'numpy', 'torch'} & set(sys.modules))); import motifbridge.__main__"
+    report = "atexit.register(lambda: print({'numpy', 'torch'} & set(sys.modules)))"
+    script = f"import sys, atexit; {report}; import motifbridge.__main__"
     motifbridge.extend(PIANO)  # exports the graphs, if this is the first use
     for arguments, modules in ((["--help"], "set()"), (["extend", "song.mid", "--device", "cpu"], "{'numpy'}")):
         output = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True)

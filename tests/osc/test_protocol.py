@@ -154,8 +154,8 @@ def test_replies_and_errors_go_to_the_reply_port(udp, server):
 @pytest.mark.parametrize(
     ("messages", "code", "cause"),
     [
-        (request("inpaint", MELODY.notes, "gap", "5", "takes", 0), "invalid", "takes is 0; use 1 to 64"),
-        (request("inpaint", MELODY.notes, "gap", "5", "takes", 65), "limit", "takes is 65"),
+        (request("inpaint", MELODY.notes, "gap", "5", "takes", 0), "invalid", "takes is 0; use 1 to 128"),
+        (request("inpaint", MELODY.notes, "gap", "5", "takes", 129), "limit", "takes is 129"),
         (request("inpaint", MELODY.notes, "gapp", "5"), "invalid", "did you mean gap"),
         (request("inpaint", MELODY.notes, "gap"), "invalid", "'gap' has no value"),
         (request("inpaint", MELODY.notes, "gap", "5", "temperature", float("nan")), "invalid", "temperature is nan"),
@@ -183,6 +183,14 @@ def test_tcp_answers_in_the_framing_that_it_was_asked_in(server, use_slip):
         for byte in frame(packet):
             connection.sendall(bytes([byte]))
         assert connection.recv(999) == frame(build_msg("/done", ["tcp"]).dgram)
+
+
+def test_a_client_that_closes_its_sending_half_is_still_answered(server):
+    packet = build_msg("/folk", [next(ids)]).dgram
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
+        connection.sendall(len(packet).to_bytes(4) + packet)
+        connection.shutdown(socket.SHUT_WR)
+        assert b"/notes" in connection.recv(99)
 
 
 def test_a_frame_past_the_limit_is_refused_at_once(server):

@@ -55,7 +55,8 @@ def musicxml(measures, time="4/4"):
         return f"<note>{extra}{pitch}<duration>{length}</duration></note>"
 
     beats, unit = time.split("/")
-    header = f"<attributes><divisions>4</divisions><time><beats>{beats}</beats><beat-type>{unit}</beat-type></time></attributes>"
+    signature = f"<time><beats>{beats}</beats><beat-type>{unit}</beat-type></time>"
+    header = f"<attributes><divisions>4</divisions>{signature}</attributes>"
     body = "".join(f"<measure>{header}{''.join(note(*each) for each in measure)}</measure>" for measure in measures)
     return f"<score-partwise><part>{body}</part></score-partwise>"
 

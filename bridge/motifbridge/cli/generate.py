@@ -6,6 +6,7 @@ from pathlib import Path
 
 from motifbridge_models.music.clip import Clip
 from motifbridge_models.music.errors import MotifbridgeError
+from motifbridge_models.music.files import MIDI_SUFFIXES
 
 from ..job import Job
 from ..operations import Operation
@@ -15,16 +16,13 @@ from .output import Output, summary
 
 def add_operation(operation: Operation, parser: argparse.ArgumentParser) -> None:
     about = "the prompt, or a MIDI file to fit (then use --prompt)" if operation.clip == "context" else "a MIDI file"
-    parser.add_argument("file", nargs=None if operation.clip == "needed" else "?", help=about)
+    parser.add_argument("file", nargs="?", help=about)
     for parameter in operation.parameters:
         default = f" ({parameter.default})" if parameter.default else ""
         accepts = f": {parameter.accepts}" if parameter.kind in ("choice", "int", "float") else ""
         text = f"{parameter.help}{accepts}{default}".replace("%", "%%")
-        if parameter.kind == "flag":
-            parser.add_argument(f"--{parameter.name}", nargs="?", const="1", metavar="0|1", help=text)
-        else:
-            several = parameter.kind in ("text", "indices")  # so that --key E minor needs no quotes
-            parser.add_argument(f"--{parameter.name}", nargs="+" if several else None, help=text)
+        bare = {"nargs": "?", "const": "1", "metavar": "0|1"} if parameter.kind == "flag" else {}
+        parser.add_argument(f"--{parameter.name}", help=text, **bare)  # type: ignore[arg-type]
     parser.add_argument("--track", help="the file's track to work on: its name, or a number from 1")
     parser.add_argument("-o", "--out", type=Path, default=Path("takes"), help="a folder (takes/), or one .mid file")
     parser.add_argument("--overwrite", action="store_true", help="replace the .mid file named by --out")
@@ -36,9 +34,13 @@ def add_operation(operation: Operation, parser: argparse.ArgumentParser) -> None
 
 def run_operation(operation: Operation, args: argparse.Namespace) -> None:
     given = {parameter.name: getattr(args, parameter.name) for parameter in operation.parameters}
-    given = {name: " ".join(value) if isinstance(value, list) else value for name, value in given.items()}
     file = args.file
-    is_prompt = operation.clip == "context" and file is not None and not file.lower().endswith((".mid", ".midi"))
+    for flag in (parameter.name for parameter in operation.parameters if parameter.kind == "flag"):
+        if file is None and _is_midi(given[flag]):  # in `--play song.mid`, the flag has taken the file for its value
+            file, given[flag] = given[flag], "1"
+    if file is None and operation.clip == "needed":
+        raise MotifbridgeError(f"{operation.name} needs a MIDI file: motifbridge {operation.name} song.mid")
+    is_prompt = operation.clip == "context" and file is not None and not _is_midi(file)
     if is_prompt and given["prompt"] is None:
         file, given["prompt"] = None, file
     clip = Clip() if file is None else _read(Path(file).expanduser(), args.track, operation)
@@ -55,6 +57,10 @@ def run_operation(operation: Operation, args: argparse.Namespace) -> None:
         from ..playback.once import play_once
 
         play_once(takes[0])
+
+
+def _is_midi(name: str | None) -> bool:
+    return name is not None and name.lower().endswith(MIDI_SUFFIXES)
 
 
 def _read(path: Path, track: str | None, operation: Operation) -> Clip:

@@ -3,6 +3,7 @@
 import argparse
 import io
 import logging
+import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -41,6 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows code page cannot show every track name
             stream.reconfigure(errors="backslashreplace")
+    # Beside a busy DAW, a second thread makes torch and numpy many times slower. The worker inherits this.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     args = build_parser().parse_args(arguments)
     logging.basicConfig(format="%(message)s")
     for package in ("motifbridge", "motifbridge_models"):

@@ -71,7 +71,7 @@ def add_evaluate(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--weights", type=Path, help="instead of the shipped ones")
     parser.add_argument("--split", choices=("test", "validation"), default="test", help="tune on validation only")
     parser.add_argument("--limit", type=_positive, metavar="N", help="cases in each row")
-    parser.add_argument("--device", choices=("auto", "cpu", "cuda"), default="auto")
+    parser.add_argument("--device", choices=("auto", "cpu", "cuda", "torch-cpu"), default="auto")
     parser.set_defaults(run=run_evaluate)
 
 
@@ -79,6 +79,7 @@ def run_evaluate(args: argparse.Namespace) -> None:
     from motifbridge_models.evaluation.report import Setting
     from motifbridge_models.nn.device import choose_device
 
-    setting = Setting(args.data, args.split, args.weights, args.limit, choose_device(args.device))
+    device = args.device if args.device == "torch-cpu" else choose_device(args.device)
+    setting = Setting(args.data, args.split, args.weights, args.limit, device)
     for table in import_module(f"motifbridge_models.{EVALUATED[args.model]}").evaluate(setting):
         print(table, end="\n\n", flush=True)

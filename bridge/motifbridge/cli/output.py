@@ -5,10 +5,8 @@ from itertools import count
 from pathlib import Path
 
 from motifbridge_models.music.errors import MotifbridgeError
-from motifbridge_models.music.files import write_user_file
+from motifbridge_models.music.files import MIDI_SUFFIXES, write_user_file
 from motifbridge_models.music.take import Take
-
-_MIDI_SUFFIXES = (".mid", ".midi")
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class Output:
 
         extras = {".png": picture.png(take)} if self.plot else {}
         extras |= {".wav": sound.wav(take.clip)} if self.wav else {}
-        named = self.target.suffix.lower() in _MIDI_SUFFIXES
+        named = self.target.suffix.lower() in MIDI_SUFFIXES
         folder, stem = (self.target.parent, self.target.stem) if named else (self.target, self.stem)
         try:
             folder.mkdir(parents=True, exist_ok=True)

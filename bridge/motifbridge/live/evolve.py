@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
+from motifbridge_models.inpaint.gap import parse_bars
 from motifbridge_models.music.clip import Clip
 from motifbridge_models.music.errors import MotifbridgeError
 from motifbridge_models.music.key import Key
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 _POLL_SECONDS = 0.02
 _LONGEST_WALK = 6  # versions in a row that build on each other, at full drift
 _CANDIDATES = 3
+_MOST_OF_A_WHOLE_LOOP = 0.7
 
 
 @dataclass(frozen=True)
@@ -126,7 +128,9 @@ class Evolution:
         if steering.type:
             return Job("vary", clip, ask, {"type": steering.type, "amount": steering.drift})
         gap = steering.gap or f"{clip.bars // 2 + 1}-{clip.bars}"
-        return Job("inpaint", clip, ask, {"gap": gap, "amount": min(2 * steering.drift, 1)})
+        # With no bar left to go by, some beats must stay, or the loop would lose its texture and its key.
+        most = _MOST_OF_A_WHOLE_LOOP if sum(map(len, parse_bars(gap))) >= clip.bars else 1
+        return Job("inpaint", clip, ask, {"gap": gap, "amount": min(2 * steering.drift, most)})
 
     def _pattern(self, take: Take) -> Pattern:
         return Pattern.of(take, **self._route)

@@ -56,6 +56,8 @@ class Dispatch:
                     self._on_message(message, peer)
         except MalformedPacket as error:
             self.requests.refuse(error.id, error, peer, "packet")
+        except Exception:  # no packet may end the loop that reads the next
+            log.exception("a packet could not be handled")
 
     def _on_message(self, message: Message, peer: Peer) -> None:
         name, id, arguments = message.address[1:], _id(message), message.arguments[1:]

@@ -8,7 +8,7 @@ import socket
 from collections.abc import AsyncIterator, Callable, Hashable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 from motifbridge_models.music.errors import MotifbridgeError
 
@@ -17,6 +17,7 @@ from .framing import Framing
 from .wire import error_packet
 
 _UDP_BUFFER_BYTES = 4 * 2**20
+_LINGER_SECONDS = 10
 _BURST, _PAUSE_SECONDS = 24, 0.003  # a receiver's default buffer holds about 90 chunks
 
 
@@ -29,15 +30,14 @@ class Peer(Hashable, Protocol):
 
 @dataclass(frozen=True)
 class UdpPeer:
-    transport: asyncio.DatagramTransport
+    udp: socket.socket
     host: str
     port: int
 
     def send(self, packets: Sequence[bytes], first: int = 0) -> None:
-        if self.transport.is_closing():
-            return
         for packet in packets[first : first + _BURST]:
-            self.transport.sendto(packet, (self.host, self.port))
+            with suppress(OSError):  # a datagram may be lost; the client can ask again
+                self.udp.sendto(packet, (self.host, self.port))
         if first + _BURST < len(packets):
             asyncio.get_running_loop().call_later(_PAUSE_SECONDS, self.send, packets, first + _BURST)
 
@@ -55,16 +55,18 @@ class TcpPeer:
             self.writer.write(b"".join(map(self.framing.frame, packets)))
 
 
-class Sockets(asyncio.DatagramProtocol):
+class Sockets:
     def __init__(self, handle: Callable[[bytes, Peer], None]) -> None:
         self._handle = handle
         self._heard: dict[TcpPeer, float] = {}
 
-    def connection_made(self, transport: Any) -> None:
-        self._udp = transport
-
-    def datagram_received(self, data: bytes, address: tuple[Any, ...]) -> None:
-        self._handle(data, UdpPeer(self._udp, *address[:2]))
+    async def _receive(self, udp: socket.socket) -> None:
+        """Not a datagram transport: on Windows, early 3.11 and 3.12 stop reading after a reply to a closed port."""
+        while True:
+            with suppress(OSError):
+                data, address = await asyncio.get_running_loop().sock_recvfrom(udp, 2**16)
+                self._handle(data, UdpPeer(udp, *address[:2]))
+            await asyncio.sleep(0)
 
     def at_port(self, peer: Peer, port: int) -> Peer:
         """The sender's host over UDP; a reply never goes to a host that a message names."""
@@ -85,6 +87,9 @@ class Sockets(asyncio.DatagramProtocol):
                 for packet in peer.framing.packets(data):
                     self._handle(packet, peer)
                     await asyncio.sleep(0)  # a flood from one client takes turns with the others
+            if peer in self._heard:  # a client may close its sending half and still wait; it is the first to make room
+                self._heard[peer] = -1
+                await asyncio.sleep(_LINGER_SECONDS)
         except MotifbridgeError as error:
             peer.send([error_packet("", error)])
         except (OSError, asyncio.CancelledError):
@@ -97,13 +102,16 @@ class Sockets(asyncio.DatagramProtocol):
     async def listening(self, host: str, port: int) -> AsyncIterator[int]:
         """Yields the port, which the system chooses if `port` is 0."""
         udp, tcp = _bind(host, port)
-        transport, _ = await asyncio.get_running_loop().create_datagram_endpoint(lambda: self, sock=udp)
+        udp.setblocking(False)
+        self._udp, receiving = udp, asyncio.create_task(self._receive(udp))
         server = await asyncio.start_server(self._converse, sock=tcp)
         try:
             yield tcp.getsockname()[1]
         finally:
             server.close()
-            transport.close()
+            receiving.cancel()
+            await asyncio.wait([receiving])
+            udp.close()
             for peer in list(self._heard):
                 peer.writer.transport.abort()
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import pickle
 import sys
 import time
@@ -99,7 +98,6 @@ class WorkerHandle:
                 *(sys.executable, "-P", "-m", __package__, self.wanted_device),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
-                env=os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
             )
             self.pid = process.pid
             try:

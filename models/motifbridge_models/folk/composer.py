@@ -13,6 +13,7 @@ from .coding import ACTIONS, DECAYS, FRAME, HISTORY, LAG_BEATS, REST, downsample
 from .form import Form
 from .plan import PAST_THE_END, plan_array
 
+_CAUTIOUS = 0.6
 _MOTIF_PITCHES = 8  # a bred motif keeps to the middle of the range
 
 
@@ -27,10 +28,12 @@ def compose(
     temperature: float,
 ) -> list[list[Note]]:
     """All pitches are unified, with gong on C. `opening` is the user's motif as frames."""
+    if not temperature:  # the likeliest frame every time goes round in circles, so this is one cautious, fixed draw
+        seeds, temperature = [0] * len(seeds), _CAUTIOUS
     frames, plans, masks = form.line(form.bars), [], []
     place = places(form.meter, frames + PAST_THE_END)
     for seed in seeds:
-        rng = np.random.default_rng(seed if temperature else 0)
+        rng = np.random.default_rng(seed)
         motif = _bred(form, scale, final, rng) if opening is None else opening
         known, allowed = form.rules(to_actions(motif), scale, final, rng)
         plans.append({"plan": plan_array(known, place, mode, ends=True)})

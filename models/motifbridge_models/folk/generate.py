@@ -94,6 +94,7 @@ def _first_voice(
     runners: Runners, clip: Clip, ask: Ask, key: Key, given: list[Note], form: Form, sung: int
 ) -> Callable[[Sequence[int]], list[list[Note]]]:
     """A function from seeds to the notes that follow the given ones."""
+    clip.meter.check_length(1, form.bars)
     if odd := [s for s in clip.meter.signatures if s.unit > 4 or s.beats * 4 // s.unit < 2]:
         raise MotifbridgeError(f"meter has {odd[0]}; folk songs are written in 2/4, 3/4 or 4/4")
     middle = round(median(note.pitch for note in given)) if given else sum(_USUAL_RANGE) // 2

@@ -155,7 +155,7 @@ class Filling:
         return self.around.gap.runs[-1][-1] * (self.controls.ending and not self.controls.drums)
 
     def _cadence(self, rules: Rules, start: int) -> tuple[int, np.ndarray] | None:
-        """The last bar comes to rest, at once unless it is all the gap: on the tonic, or on whatever a context part holds there."""
+        """The last bar rests on the tonic, or on a context part's chord: from its middle, if it is all the gap."""
         around, bar_line = self.around, int(rules.bar_lines[-2])
         signature = around.clip.meter.signature(self._closing_bar)
         halves = signature.ticks // signature.pulse % 2 == 0 and len(around.gap.runs[-1]) == 1

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from ..corpora.midi_folders import read_song
 from ..music.clip import Clip
 from ..music.errors import MotifbridgeError
-from ..music.files import write_user_file
+from ..music.files import MIDI_SUFFIXES, write_user_file
 from ..music.take import Ask
 from ..nn.runner import Runners, shipped_weights
 from ..nn.training import Run, Trainer
@@ -19,7 +19,6 @@ from .train import RECIPE
 
 log = logging.getLogger(__name__)
 
-_SUFFIXES = (".mid", ".midi", ".kar", ".rmi", ".smf")
 _FEWEST_FILES, _FEWEST_NOTES = 2, 4
 _RECIPE = replace(RECIPE, learning_rate=3e-4, patience=4, validation_updates=6)
 
@@ -28,7 +27,7 @@ def read_folder(folder: Path) -> list[Piece]:
     if not folder.is_dir():
         raise MotifbridgeError(f"{folder} is not a folder")
     pieces = []
-    for path in sorted(path for path in folder.rglob("*") if path.suffix.lower() in _SUFFIXES):
+    for path in sorted(path for path in folder.rglob("*") if path.suffix.lower() in MIDI_SUFFIXES):
         try:
             song = read_song(path)
             if sum(map(len, song.clip.parts)) < _FEWEST_NOTES or not song.clip.bars:

@@ -53,6 +53,7 @@ def ground_for(
     onsets: np.ndarray,
 ) -> Ground:
     """`onsets` are the motif's, whose grid the free notes keep to."""
+    clip.meter.check_length(first_bar, bars)
     meter, start = clip.meter, clip.meter.start(first_bar)
     bar_lines = np.array([meter.start(first_bar + bar) - start for bar in range(bars + 1)]) // STEP
     cells = int(bar_lines[-1]) // CELL + 1

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from .errors import MotifbridgeError
 
+MIDI_SUFFIXES = (".mid", ".midi", ".kar", ".rmi", ".smf")
+
 
 def write_whole(path: Path, data: bytes, *, overwrite: bool = True) -> None:
     """Raises FileExistsError if the file exists and `overwrite` is off."""

@@ -13,7 +13,7 @@ from .errors import MotifbridgeError, quoted
 
 QUARTER = 960
 EARLY = QUARTER // 8  # a note played up to this early belongs to the bar after it
-MAX_BEATS = 64
+MAX_BEATS, MAX_QUARTERS = 64, 1024
 UNITS = (1, 2, 4, 8, 16, 32)
 
 
@@ -75,6 +75,13 @@ class Meter:
     def bar_at(self, tick: int) -> int:
         listed = max(bisect_right(self._starts, tick) - 1, 0)
         return listed + 1 + (tick - self._starts[listed]) // self.signatures[listed].ticks
+
+    def check_length(self, first_bar: int, bars: int) -> None:
+        """For a melody that is written in one piece, whose memory grows with its length."""
+        if (quarters := (self.start(first_bar + bars) - self.start(first_bar)) // QUARTER) > MAX_QUARTERS:
+            raise MotifbridgeError(
+                f"{bars} such bars last {quarters} quarter notes; the limit is {MAX_QUARTERS}", "limit"
+            )
 
     def from_bar(self, bar: int) -> Meter:
         return Meter(self.signatures[self._listed(bar) :])

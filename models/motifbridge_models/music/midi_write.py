@@ -38,8 +38,9 @@ def file_bytes(clip: Clip) -> bytes:
         events.tracks[track] = _merged(events.tracks[track], channel, [(n, time(n.start), time(n.end)) for n in notes])
     if not clip.source or clip.meter != read_meter(events):
         _replace(events, "time_signature", [Event(time(t) if t else 0, m) for t, m in _signatures(clip)])
-    if clip.tempo and clip.tempo != read_tempo(events):
-        _replace(events, "set_tempo", [Event(0, mido.MetaMessage("set_tempo", tempo=mido.bpm2tempo(clip.tempo)))])
+    if clip.tempo and clip.tempo != read_tempo(events):  # only the opening one: later changes are the user's
+        opening = Event(0, mido.MetaMessage("set_tempo", tempo=mido.bpm2tempo(clip.tempo)))
+        _replace(events, "set_tempo", [opening, *(event for event in events.of_type("set_tempo") if event.time)])
     events.tracks[lanes[0][0]].append(Event(time(clip.length), mido.MetaMessage("end_of_track")))
     return _saved(events)
 
