@@ -26,7 +26,7 @@ BASES: dict[str, Basis] = {
     "Fourier series, 2 harmonics": _fourier,
     "sum of 4 Gaussians": _gaussians,
 }
-BEST = "polynomial, degree 5"
+BEST = "polynomial, degree 8"
 
 
 def fitted(pitches: np.ndarray, basis: Basis) -> np.ndarray:
