@@ -122,7 +122,9 @@ CONTROLS = {
         ),
         Control("steer", "Change how a slot evolves, from its next pass", (_SLOT, *_STEERING)),
         Control("original", "Go back to the original at the next pass", (_SLOT,)),
-        Control("keep", "Answer with what the slot plays or last played, as one take of the whole clip", (_SLOT,)),
+        Control(
+            "keep", "Answer with what the slot plays or last played; of an evolving loop, the whole clip", (_SLOT,)
+        ),
         Control(
             "respond",
             "Call and response",

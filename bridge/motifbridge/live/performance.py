@@ -99,7 +99,7 @@ class Performance:
             pattern = launching.pattern if launching else self.player.last_heard.get(values["slot"])
         if not pattern:
             raise MotifbridgeError(f"slot {values['slot']} has played nothing, so there is nothing to keep")
-        return [pattern.take.whole()]
+        return [pattern.take]
 
     def respond(self, values: Values) -> None:
         ask = asked(values)

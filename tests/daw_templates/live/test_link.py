@@ -64,7 +64,7 @@ def test_a_chunk_that_never_comes_is_named(studio, device, way):
 def test_ten_quick_clicks_give_ten_answers(studio, device):
     id = studio.add(MELODY)
     device.set("common", takes=1, seed="")
-    device.choose("inpaint", gap="5")
+    device.choose("inpaint", gap="5", density=4)  # so that no take is the bar that was there
     for _ in range(10):
         device.click("takes_generate")
     wait_until(lambda: device.text("counter") == "Take 10 of 10", 120)

@@ -125,7 +125,8 @@ def test_a_call_is_answered_and_can_be_captured(stage):
     device.choose("extend", bars=2)
     assert "New clip" in device.generate()
     new = studio.clip("extend")
-    assert new["loop_end"] == 8 and all(0 <= note.start < 7680 for note in notes_of(new)) and new["notes"]
+    assert new["loop_end"] >= 12, "the call, and two new bars"
+    assert {60, 62, 64, 67} <= {note.pitch for note in notes_of(new) if note.start < (new["loop_end"] - 8) * 960}
     assert studio.clip(id) == before
 
     device.click("loop_evolve")

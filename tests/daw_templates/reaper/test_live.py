@@ -138,7 +138,7 @@ def test_a_call_is_answered_and_both_can_be_used(live, stage, probe):
     play_a_call(probe)
     live.until(probe.strikes)
     answer = stage.request("extend", Clip(tune(4)), bars=1)
-    stage.control("play", request=answer.id, slot=2, loop=True)  # an answer that lasts until the click
+    stage.control("play", request=answer.id, slot=2, loop=True)  # an answer whose notes the test knows
     live.click("Keep answer")
     live.until("1 take added")
     early = min(answer.takes[0].notes[0].start - BAR, 0)
