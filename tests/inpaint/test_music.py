@@ -154,6 +154,12 @@ def test_drums_stay_in_their_kit_whatever_the_key():
         motifbridge.vary(BEAT.excerpt(1, 1), drums=1)
 
 
+def test_a_kept_drum_rhythm_does_not_run_out_of_drums():
+    ringing = Clip([note._replace(duration=900) for note in BEAT.notes])
+    for take in motifbridge.inpaint(ringing, gap="4", drums=1, keep="rhythm", takes=8, seed=1):
+        assert [note.start for note in take.clip.notes] == [note.start for note in BEAT.notes]
+
+
 def test_extend_keeps_every_note_and_adds_exactly_its_bars():
     clip = Clip([*tune(4).notes[:-1], (70, 4 * BAR - 480, 360), (71, 4 * BAR - 120, 120)])
     (take,) = motifbridge.extend(clip, bars=3, seed=1)
@@ -192,6 +198,14 @@ def test_a_bass_on_an_empty_track_follows_the_chords():
     notes = all_notes(motifbridge.inpaint(Clip(others=[chords]), role="bass", takes=4, seed=1))
     assert fmean(note.pitch for note in notes) < 55
     assert fmean((n.pitch - roots[n.start // BAR]) % 12 in (0, 3, 4, 7) for n in notes) > 0.75
+
+
+def test_a_closing_chord_fits_two_hands():
+    for take in motifbridge.extend(PIANO.excerpt(1, 4), bars=4, ending=1, takes=6, seed=2):
+        chord = [note.pitch for note in take.notes if note.start == 7 * BAR]
+        assert {pitch % 12 for pitch in chord} <= {9, 0, 4}
+        assert chord[0] % 12 == 9
+        assert len(chord) <= 7
 
 
 def test_an_ending_comes_to_rest_on_the_tonic():

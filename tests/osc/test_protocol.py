@@ -225,6 +225,13 @@ def test_a_flood_is_refused_and_holds_up_no_other_client(udp, client):
     assert (set(outcomes), outcomes[flood[-1]]) == (set(flood), "busy")
 
 
+def test_play_waits_for_a_request_that_is_still_running(udp):
+    messages = request("extend", MELODY.notes, "bars", 16)
+    udp.send(*messages, ["/play", "early", "request", messages[0][1]])
+    assert udp.answer()[-1][0] == "/done"
+    assert udp.answer()[0][:3] == ["/error", "early", "midi"]  # it got as far as looking for a port
+
+
 def test_without_midi_play_1_still_gives_the_takes_and_play_says_why_not(client):
     reply = client.request("vary", MOTIF, play=1)
     assert "MIDI is off" in reply.takes[0].details["not_played"]

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Awaitable, Mapping
 from dataclasses import replace
 from inspect import isawaitable
 from itertools import pairwise
@@ -32,13 +32,8 @@ from .wire import pairs
 log = logging.getLogger(__name__)
 
 REPLY_PORT = Parameter("reply_port", "int", "Answer to this UDP port on the sender's host", low=1, high=65535)
-_REPLIES = (
-    "/done",
-    "/error",
-    "/take",
-    "/operation",
-    "/parameter",
-)  # never answered, so no two servers can chatter
+# Never answered, so that no two servers can chatter.
+_REPLIES = ("/done", "/error", "/take", "/operation", "/parameter")
 _QUANTA = {"0": "none", "1": "beat", "4": "bar", "off": "none"}
 
 
@@ -112,7 +107,7 @@ class Dispatch:
         values = _read(name, given)
         if name == "describe":
             peer.send(description_packets(id))
-        if len(self._tasks) >= limits.QUEUED and name in ("status", "steer", "evolve"):
+        if len(self._tasks) >= limits.QUEUED and name in ("status", "steer", "evolve", "play"):
             raise MotifbridgeError(f"{limits.QUEUED} control messages are waiting, which is the limit", "busy")
         pending = getattr(self, f"_{name}", getattr(self.performance, name, lambda values: None))(values)
         quiet = name in ("transport", "status")  # templates send these all the time
@@ -149,7 +144,17 @@ class Dispatch:
     def _cancel(self, values: Mapping[str, Any]) -> dict[str, Value]:
         return {"cancelled": int(self.requests.cancel(_request(values)))}
 
-    def _play(self, values: Mapping[str, Any]) -> dict[str, Value]:
+    def _play(self, values: Mapping[str, Any]) -> dict[str, Value] | Awaitable[dict[str, Value]]:
+        """A client that cannot hear replies, such as oscsend, may ask before the request is done."""
+        if running := self.requests.running(_request(values)):
+            return self._play_after(running, values)
+        return self._play_now(values)
+
+    async def _play_after(self, running: asyncio.Future[Outcome], values: Mapping[str, Any]) -> dict[str, Value]:
+        await asyncio.wait([running])
+        return self._play_now(values)
+
+    def _play_now(self, values: Mapping[str, Any]) -> dict[str, Value]:
         self.performance.play(self.results.take(_request(values), values["take"]), values)
         return {"ports": ", ".join(self.performance.stage.ports.names)}
 

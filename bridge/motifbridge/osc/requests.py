@@ -86,6 +86,9 @@ class Requests:
             self._assembly(id, peer).answered = True
             self._after(id, _WAIT_SECONDS, self._drop)
 
+    def running(self, id: str) -> asyncio.Future[Outcome] | None:
+        return self._running[id].task if id in self._running else None
+
     def cancel(self, id: str) -> bool:
         if id in self._running:
             return self._running[id].task.cancel()

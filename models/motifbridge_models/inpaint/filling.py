@@ -18,14 +18,14 @@ from ..nn.runner import Runner
 from .decode import decode, most_typical
 from .kept import Inside
 from .problem import Problem
-from .rules import Rules
+from .rules import LOCKED, Rules
 from .surroundings import Surroundings, spacings
 from .tokens import Marks
 
 _FOCUS = 0.6
 _CANDIDATES, _CANDIDATE_TEMPERATURE = 12, 0.5  # at temperature 0
 _MIDDLE = (40, 80)  # the registers that the model knows well
-_USUAL_NOTES_PER_BEAT = {"melody": 1.4, "bass": 1.0, "chords": 2.0, "piano": 3.5, "drums": 4.0}
+_USUAL_NOTES_PER_BEAT = {"melody": 1.4, "bass": 1.0, "chords": 1.2, "piano": 3.5, "drums": 4.0}
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,9 @@ class Filling:
     def _marks(self, stretch: range) -> Marks:
         controls = self.controls
         marks = Marks(self.around.clip.tempo, "drums" if controls.drums else controls.role)
-        if controls.density is not None:
+        if controls.density is not None or not len(self.around.own) + len(self.inside.notes):
             usual = self.around.notes_per_beat(stretch) or _USUAL_NOTES_PER_BEAT[marks.role or "melody"]
-            marks = replace(marks, notes_per_beat=usual * controls.density)
+            marks = replace(marks, notes_per_beat=usual * (controls.density or 1))
         return replace(marks, ends_phrase=controls.ending and stretch[-1] == self.around.gap.runs[-1][-1])
 
     def _transposition(self, key: Key, own: np.ndarray) -> int:
@@ -125,6 +125,8 @@ class Filling:
             for note in fixed:
                 onsets &= (steps * STEP < note.start - EARLY) | (steps * STEP >= note.end - EARLY // 2)
 
+        if self.controls.drums and keep == "rhythm":
+            fixed = [note._replace(duration=1) for note in fixed if note.start >= start * STEP - EARLY]
         sounding = [(note.pitch, note.start // STEP - start, -(-note.end // STEP) - start) for note in fixed]
         rules = Rules(
             lines - start,
@@ -170,12 +172,22 @@ class Filling:
             if (
                 pitches := rules.pitches & np.isin(np.arange(PITCHES) % 12, list(tones & held if held else tones))
             ).any():
-                return onset, pitches
+                return onset, pitches if self.monophonic or held else self._on_its_root(pitches, key)
         return None
+
+    def _on_its_root(self, pitches: np.ndarray, key: Key) -> np.ndarray:
+        """The tonic nearest the part's own bass is required, and nothing lies below it."""
+        roots = np.flatnonzero(pitches & (np.arange(PITCHES) % 12 == key.tonic))
+        if not len(roots) or not len(self.around.own):
+            return pitches
+        root = roots[np.abs(roots - np.percentile(self.around.own[:, PITCH], 10)).argmin()]
+        return np.where(np.arange(PITCHES) == root, LOCKED, pitches & (np.arange(PITCHES) > root))
 
     @cached_property
     def _original_ends(self) -> np.ndarray:
         """Rounded up, and with room for a next note that is played early."""
+        if self.controls.drums:  # a kit is too small to wait for a drum to stop ringing
+            return merge([self.inside.encoded])[:, ONSET] + 1
         ranks = self.inside.ranks
         looseness = np.abs(self.inside.encoded[:, ONSET] * STEP - [note.start for note in self.inside.notes]).max()
         ends = np.zeros(ranks.max() + 1, np.int64)

@@ -14,6 +14,8 @@ from .echo_notes import Step
 from .network import Config, Network, Tensors
 from .tokens import END, NO_PITCH, REACH, WAIT
 
+_MOST_LOST = 50.0  # less than any rule
+
 
 def build(config: dict[str, Any]) -> Network:
     return Network(Config(**config))
@@ -47,7 +49,8 @@ def step(network: Network, given: Tensors) -> Tensors:
     after = network.after(given, now, offer, sequel, reading, pitch)
     above = pitches > pitch[..., None]
     rules = _distance_rules(network, given, now, script, _any(allowed & above), _any(locked & above))
-    distance = choose(after.distance_logits + rules, given["distance_noise"][:, None])
+    logits = _ruled(after.distance_logits, rules, now.sounds) + given["distance_bias"][:, None]
+    distance = choose(logits, given["distance_noise"][:, None])
     duration = choose(network.duration_logits(given, now, after, distance), given["duration_noise"][:, None])
     duration = torch.where(kept_duration >= 0, kept_duration, duration)
 
@@ -71,6 +74,13 @@ def step(network: Network, given: Tensors) -> Tensors:
         "next_hits": torch.cat([given["hits"][:, 1:], echo_notes.hits(offer, sequel, distance, duration)], dim=1),
         **next_caches(seen, reading.caches),
     }
+
+
+def _ruled(logits: Tensor, rules: Tensor, sounds: Tensor) -> Tensor:
+    """Barring the onsets that the network wanted next must not make it pile notes on this chord instead."""
+    ruled = logits + rules
+    lost = ruled[..., 1:].amax(dim=-1, keepdim=True) - logits[..., 1:].amax(dim=-1, keepdim=True)
+    return ruled + pad(lost.clamp(min=-_MOST_LOST) * sounds[..., None], (0, END))
 
 
 def _any(flags: Tensor) -> Tensor:
@@ -101,7 +111,7 @@ def _distance_rules(
     waits = pad(distances == WAIT, (0, 1))
     timely = (ends <= deadline) & (every <= longest) & (every >= shortest * sounds) & ((ends >= earliest) | waits)
     unwanted = pad((chord & ~chordal & ~owes_lock).float(), (0, 1)) + (~timely).float()
-    return pad(barred(possible), (0, 1)) + unwanted * DISCOURAGED + given["distance_bias"][:, None]
+    return pad(barred(possible), (0, 1)) + unwanted * DISCOURAGED
 
 
 GRAPHS = {"encode": Network.encode, "step": step}

@@ -43,6 +43,8 @@ def perform(filling: Filling, feel: Feel, encoded: np.ndarray, seed: int) -> lis
     new = [_within(filling.around.gap, note, plain.start) for note, plain in zip(played, written, strict=True)]
     if keep != "rhythm":
         new = without_clashes(new, [*filling.near_notes, *kept], filling.monophonic)
+    elif filling.controls.drums:
+        new = without_clashes(new, [], monophonic=False)
     if not new and not kept:
         raise MotifbridgeError("the key and range leave only pitches that are held through the gap")
     return [*kept, *new]

@@ -18,7 +18,7 @@ from .tokens import DISTANCES, WAIT
 _NEVER = 10**6
 LOWEST, HIGHEST, SHORTEST, LONGEST, EARLIEST, LATEST, KEPT_DURATION, SOUNDS_UNTIL = range(8)
 _FREE_ROW = np.array([-PITCHES, 2 * PITCHES, 0, _NEVER, 0, _NEVER, -1, 0])
-_ALLOWED, _LOCKED = 1, 2
+_ALLOWED, LOCKED = 1, 2
 _DENSITY_PULL = 1.0  # nats for each doubling of density and of distance
 
 
@@ -37,7 +37,7 @@ class Rules:
     density: float = 1.0
     locked: np.ndarray = field(default_factory=_no_notes)
     closed: np.ndarray | None = None  # [length], true where only locked notes may start
-    cadence: tuple[int, np.ndarray] | None = None  # the last onset, and the pitches that may sound there
+    cadence: tuple[int, np.ndarray] | None = None  # the last onset, and its row of the pitch table
     keep: str | None = None
     original: np.ndarray = field(default_factory=_no_notes)  # what `keep` keeps
     original_ends: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
@@ -66,7 +66,7 @@ class Rules:
                         self.original[(self.original[:, ONSET] < start) & (self.original_ends > start), ONSET],
                         pitch,
                     ] = 0
-        table[self.locked[:, ONSET], self.locked[:, PITCH]] = _ALLOWED if self.keep else _LOCKED
+        table[self.locked[:, ONSET], self.locked[:, PITCH]] = _ALLOWED if self.keep else LOCKED
         return table
 
     def tables(self, transposition: int) -> Arrays:
