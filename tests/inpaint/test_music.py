@@ -175,6 +175,11 @@ def test_density_moves_the_note_count():
     assert all(fewer < more for fewer, more in pairwise(counts))
 
 
+def test_high_density_does_not_stack_chords():
+    count = len(all_notes(motifbridge.inpaint(PIANO, gap="5-6", density=4, takes=6, seed=1))) / 6
+    assert 28 < count < 28 * 6
+
+
 def test_amount_goes_from_the_same_to_something_new():
     shared = [
         len(

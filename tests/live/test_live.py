@@ -105,8 +105,8 @@ def test_no_bar_is_missed_while_the_worker_is_stuck_or_dead(jack_server, client,
 
 def test_captured_bars_are_the_clip_of_any_operation(client, probe):
     client.control("transport", playing=0, tempo=240, meter="4/4")
-    probe.send(phrase(MOTIF, beat=0.25))
-    wait_until(lambda: not probe.due)
+    start = probe.send(phrase(MOTIF, beat=0.25))
+    wait_until(lambda: probe.frame > start + 1.2 * RATE)
     (take,) = client.request("develop", capture=2, bars=4).takes
     assert [(note.start, note.pitch, note.velocity) for note in take.notes[:7]] == [
         (n.start, n.pitch, 77) for n in MOTIF.notes

@@ -49,7 +49,7 @@ def step(network: Network, given: Tensors) -> Tensors:
     after = network.after(given, now, offer, sequel, reading, pitch)
     above = pitches > pitch[..., None]
     rules = _distance_rules(network, given, now, script, _any(allowed & above), _any(locked & above))
-    logits = _ruled(after.distance_logits, rules, now.sounds) + given["distance_bias"][:, None]
+    logits = _ruled(after.distance_logits, rules + given["distance_bias"][:, None], now.sounds)
     distance = choose(logits, given["distance_noise"][:, None])
     duration = choose(network.duration_logits(given, now, after, distance), given["duration_noise"][:, None])
     duration = torch.where(kept_duration >= 0, kept_duration, duration)
@@ -77,7 +77,7 @@ def step(network: Network, given: Tensors) -> Tensors:
 
 
 def _ruled(logits: Tensor, rules: Tensor, sounds: Tensor) -> Tensor:
-    """Barring the onsets that the network wanted next must not make it pile notes on this chord instead."""
+    """Rules on where the next onset falls leave the odds of adding to this chord alone, or notes would pile up."""
     ruled = logits + rules
     lost = ruled[..., 1:].amax(dim=-1, keepdim=True) - logits[..., 1:].amax(dim=-1, keepdim=True)
     return ruled + pad(lost.clamp(min=-_MOST_LOST) * sounds[..., None], (0, END))

@@ -19,7 +19,8 @@ _NEVER = 10**6
 LOWEST, HIGHEST, SHORTEST, LONGEST, EARLIEST, LATEST, KEPT_DURATION, SOUNDS_UNTIL = range(8)
 _FREE_ROW = np.array([-PITCHES, 2 * PITCHES, 0, _NEVER, 0, _NEVER, -1, 0])
 _ALLOWED, LOCKED = 1, 2
-_DENSITY_PULL = 1.0  # nats for each doubling of density and of distance
+# Nats for each doubling of density: against each doubling of distance, and for one more note in a chord.
+_SPARSER_PULL, _BUSIER_PULL, _CHORD_PULL = 0.8, 1.8, 0.8
 
 
 def _no_notes() -> np.ndarray:
@@ -75,7 +76,6 @@ class Rules:
         kept = slice(max(-transposition, 0), PITCHES - max(transposition, 0))
         moved[:, kept.start + transposition : kept.stop + transposition] = table[:, kept]
         open_onsets = np.asarray(moved.any(axis=1))
-        distances = np.arange(DISTANCES).clip(3, WAIT)
         script = self._script(table)
         if self.keep:
             script[:, [LOWEST, HIGHEST]] += transposition
@@ -86,8 +86,13 @@ class Rules:
             "open_onsets": open_onsets.astype(np.float32),
             "deadlines": self._deadlines(open_onsets),
             "chords_allowed": np.array(not self.monophonic or bool(self.keep), np.float32),
-            "distance_bias": (-_DENSITY_PULL * log2(self.density) * np.log2(distances)).astype(np.float32),
+            "distance_bias": self._distance_bias(),
         }
+
+    def _distance_bias(self) -> np.ndarray:
+        pull = _BUSIER_PULL if self.density > 1 else _SPARSER_PULL
+        bias = np.append(_CHORD_PULL, -pull * np.log2(np.arange(1, DISTANCES).clip(3, WAIT)))
+        return (log2(self.density) * bias).astype(np.float32)
 
     def _deadlines(self, open_onsets: np.ndarray) -> np.ndarray:
         """[time, (after a note, after silence)]: when the next note must start, so as to skip no lock and no bar."""
