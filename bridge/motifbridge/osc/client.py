@@ -134,6 +134,7 @@ def _take(clip: Clip, number: int, fields: dict[str, Any], notes: dict[tuple[int
     start, end, spans, parts, seed, key, meter, label = (
         fields.pop(name) for name in ("start", "end", "spans", "parts", "seed", "key", "meter", "label")
     )
+    fields = {name: float(f"{v:.7g}") if isinstance(v, float) else v for name, v in fields.items()}  # sent as 32 bits
     written = {int(part): tuple(notes[number, int(part)]) for part in parts.split()}
     base = clip.changed(
         meter=Meter.parse(meter) if meter else clip.meter,

@@ -65,7 +65,7 @@ def load_tavern(folder: Path, split: Split) -> Iterator[Song]:
 
 
 def load_kern_sonatas(folder: Path, split: Split) -> Iterator[Song]:
-    """The inpainting paper's 244 movements, split 80 to 20 as there. Non-commercial: for measuring only."""
+    """The inpainting paper's 244 movements; a fifth of the sonatas are held out. Non-commercial: for measuring only."""
     for path in sorted(folder.rglob("*.krn")):
         late = "beethoven" in str(path.relative_to(folder)) and re.search(r"(2[7-9]|3[0-2])-\d", path.stem)
         if not late and (zlib.crc32(path.stem.split("-")[0].encode()) % 5 == 0) == (split != "train"):

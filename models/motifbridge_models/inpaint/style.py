@@ -20,7 +20,7 @@ from .train import RECIPE
 log = logging.getLogger(__name__)
 
 _FEWEST_FILES, _FEWEST_NOTES = 2, 4
-_RECIPE = replace(RECIPE, learning_rate=3e-4, patience=4, validation_updates=6)
+_RECIPE = replace(RECIPE, learning_rate=3e-4, patience=6, check_every=15, validation_updates=6)
 
 
 def read_folder(folder: Path) -> list[Piece]:

@@ -21,4 +21,7 @@ class Recipe:
     learning_rate: float = 2.5e-3
     weight_decay: float = 0.05
     patience: float = float("inf")  # checks without a better validation loss, after which the run ends
+    check_every: int | None = (
+        None  # updates between checks, for data so small that the usual twenty would miss the best
+    )
     validation_updates: int = 24

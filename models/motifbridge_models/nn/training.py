@@ -105,7 +105,7 @@ class Trainer:
         checks = [group for groups in islice(held_out, self.recipe.validation_updates) for group in groups]
         updates = self.recipe.batches(training, np.random.default_rng([self.run.seed, state.updates]))
         if self.run.start_from and not state.updates:  # fine-tuning must never leave worse weights than it found
-            self._check(checks, float("nan"))
+            self._check(checks, [])
         began, losses = time.monotonic() - state.seconds, []
         columns = ("{task.description}", BarColumn(), TimeRemainingColumn())
         with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
@@ -114,8 +114,9 @@ class Trainer:
                 losses.append(self._update(next(updates), before))
                 state.seconds = time.monotonic() - began
                 bar.update(task, completed=self._spent(), description=f"loss {np.mean(losses[-50:]):.3f}")
-                if int(before * _CHECKS) < int(self._spent() * _CHECKS):
-                    self._check(checks, float(np.mean(losses)))
+                often = self.recipe.check_every and state.updates % self.recipe.check_every == 0
+                if often or int(before * _CHECKS) < int(self._spent() * _CHECKS):
+                    self._check(checks, losses)
                     losses = []
         return state.best_loss
 
@@ -143,16 +144,14 @@ class Trainer:
             optimiser.zero_grad()
         return total
 
-    def _check(self, groups: list[Arrays], training_loss: float) -> None:
+    def _check(self, groups: list[Arrays], training_losses: list[float]) -> None:
         state = self.progression
         self.network.eval()
         with torch.no_grad():
             loss = float(np.mean([self._loss(group).item() for group in groups]))
         self.network.train()
-        log.info(
-            "%.1f min, %d updates: training %.3f, validation %.3f",
-            *(state.seconds / 60, state.updates, training_loss, loss),
-        )
+        trained = f"training {np.mean(training_losses):.3f}, " if training_losses else ""
+        log.info("%.1f min, %d updates: %svalidation %.3f", state.seconds / 60, state.updates, trained, loss)
         state.checks_since_best += 1
         if loss < state.best_loss:
             state.best_loss, state.best_updates, state.checks_since_best = loss, state.updates, 0

@@ -109,7 +109,11 @@ def record(ardour, track, source):
     """Arms a track on a JACK port, and returns once Ardour is rolling."""
     ardour.run(f"""
         local track = rig.track({literal(track)})
-        assert(track:input():midi(0):connect({literal(source)}) == 0)
+        for tries_left = 50, 0, -1 do -- JACK may not have a new track's port yet
+            if track:input():midi(0):connect({literal(source)}) == 0 then break end
+            assert(tries_left > 0, "cannot connect")
+            sleep(0.1)
+        end
         track:rec_enable_control():set_value(1, PBD.GroupControlDisposition.NoGroup)
         repeat sleep(0.05) until track:rec_enable_control():get_value() == 1
         sleep(0.3)
