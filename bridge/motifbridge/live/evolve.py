@@ -49,7 +49,6 @@ class Evolution:
     ) -> None:
         self.stage, self.slot, self.ask, self.steering, self._route = stage, slot, ask, steering, route
         self.original = self._pattern(whole_take(clip, "original", key=ask.key))
-        self.versions = 0  # that have been heard
         self._random, self._walked = Random(ask.seed), 0
         self._task: asyncio.Task[None] | None = None
 
@@ -99,7 +98,6 @@ class Evolution:
                 await asyncio.sleep(0.25)
                 continue
             self.stage.player.swap_after(self.stage.now(), self.slot, current, self.steering.every)
-            self.versions += 1
 
     async def _hear(self, pattern: Pattern) -> bool:
         """Waits until the pattern plays. False if the slot has stopped."""

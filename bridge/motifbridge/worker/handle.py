@@ -39,7 +39,6 @@ class WorkerHandle:
     def __init__(self, device: str) -> None:
         self.wanted_device = device
         self.device: asyncio.Future[str] = asyncio.Future()  # done once the models are warm
-        self.pid = 0
         self._pipe: asyncio.StreamWriter | None = None
         self._waiting: list[_Ticket] = []
         self._running: dict[int, _Ticket] = {}
@@ -99,7 +98,6 @@ class WorkerHandle:
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
             )
-            self.pid = process.pid
             try:
                 await self._serve(process)
             except asyncio.IncompleteReadError:
