@@ -4,10 +4,10 @@ from typing import Any
 
 import torch
 
-from ..nn.blocks import barred
+from ..nn.blocks import Tensors, barred
 from ..nn.sampling import choose
 from .coding import HOLD
-from .network import Config, Network, Tensors
+from .network import Config, Network
 
 _NOVELTY = 1.7
 

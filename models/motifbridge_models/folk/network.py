@@ -6,10 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad, relu
 
-from ..nn.blocks import Fields, barred, embedding
+from ..nn.blocks import Fields, Tensors, barred, embedding
 from .coding import ACTIONS, DECAYS, FOLK_MODES, HISTORY, HOLD, LAG_BEATS, REST, UNKNOWN
-
-Tensors = dict[str, Tensor]
 
 _ECHO_WIDTH = 12
 

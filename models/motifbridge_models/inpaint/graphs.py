@@ -7,11 +7,11 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from ..nn.batching import DISCOURAGED
-from ..nn.blocks import barred, next_caches, read_caches, rows
+from ..nn.blocks import Tensors, barred, next_caches, read_caches, rows
 from ..nn.sampling import choose
 from . import echo_notes
 from .echo_notes import Step
-from .network import Config, Network, Tensors
+from .network import Config, Network
 from .tokens import END, NO_PITCH, REACH, WAIT
 
 _MOST_LOST = 50.0  # less than any rule

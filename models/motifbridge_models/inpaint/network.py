@@ -9,15 +9,13 @@ from torch.nn.functional import cross_entropy, gelu, pad
 
 from ..music.encoded import DURATIONS, PITCHES
 from ..music.grid import STEPS
-from ..nn.blocks import Block, Fields, Heads, Memory, Rotary, barred, embedding, rows
+from ..nn.blocks import Block, Fields, Heads, Memory, Rotary, Tensors, barred, embedding, rows
 from . import echo_notes, tokens
 from .echo_notes import Offer, Sequel, Step, whole_part
 from .echo_sources import NO_SOURCE
 from .echoes import Echoes
 from .problem import BEAT_FEATURES, NEIGHBOURS
 from .tokens import DISTANCES, END, NO_DURATION, NO_PITCH, REACH, WAIT
-
-Tensors = dict[str, Tensor]
 
 _PERIODS_IN_BARS = (1 / 8, 1 / 4, 1 / 2, 1, 1, 2, 4, 8, 16, 64)
 _PLACES = 4 * STEPS

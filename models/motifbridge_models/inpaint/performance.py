@@ -5,7 +5,7 @@ from bisect import bisect_right
 import numpy as np
 
 from ..music.clip import MAX_TICK
-from ..music.encoded import DURATIONS
+from ..music.encoded import to_notes
 from ..music.errors import MotifbridgeError
 from ..music.feel import Feel, without_clashes
 from ..music.grid import STEP
@@ -20,7 +20,7 @@ def perform(filling: Filling, feel: Feel, encoded: np.ndarray, seed: int) -> lis
     staying = inside.staying(inside.frozen_beats(filling.controls.amount, seed))
     kept = [note for note, stays in zip(inside.notes, staying, strict=True) if stays]
     free = [note for note, stays in zip(inside.notes, staying, strict=True) if not stays]
-    written = [Note(pitch, onset * STEP, int(DURATIONS[length]) * STEP) for onset, pitch, length in encoded.tolist()]
+    written = to_notes(encoded)
 
     if keep:
         complete = len(written) == inside.ranks.max() + 1

@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..music.clip import Clip
-from ..music.encoded import DURATIONS
 from ..music.errors import MotifbridgeError
 from ..music.grid import STEP
 from ..music.key import MODES, Key
 from ..music.meter import QUARTER
-from ..music.note import Note, pitch_name
+from ..music.note import pitch_name
 from ..music.take import Ask, Take, whole_span
 from ..nn.runner import Runners
 from ..nn.takes import distinct_takes
@@ -56,10 +55,7 @@ def compose(
         features = Features.of(emotion.arousal, rng)
         motif = invent(runner, ground, clip.meter.signature(1).pulse // STEP, features, ask.temperature, rng)
         velocity = round(58 + 5 * emotion.arousal)
-        notes = tuple(
-            Note(register.heard(pitch), onset * STEP, int(DURATIONS[length]) * STEP, velocity + 8 * (onset == 0))
-            for onset, pitch, length in motif.tolist()
-        )
+        notes = tuple(note._replace(velocity=velocity + 8 * (note.start == 0)) for note in register.heard(motif))
         with_motif = blank.changed(parts=(notes, *blank.parts[1:]), length=clip.meter.start(2))
         return replace(Development.of(runner, with_motif, ask, bars, chords), notes_per_beat=features.density / 4)
 

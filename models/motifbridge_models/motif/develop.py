@@ -7,13 +7,13 @@ from math import log2
 import numpy as np
 
 from ..music.clip import Clip
-from ..music.encoded import DURATIONS, ONSET, encode
+from ..music.encoded import ONSET, encode
 from ..music.errors import MotifbridgeError
 from ..music.feel import Feel, without_clashes
 from ..music.grid import STEP, STEPS
 from ..music.key import Key
 from ..music.line import legato_limited
-from ..music.note import Note, in_order
+from ..music.note import in_order
 from ..music.take import Ask, Take, whole_span
 from ..nn.batching import Arrays
 from ..nn.runner import Runner, Runners
@@ -148,10 +148,7 @@ class Development:
     def take(self, line: np.ndarray, seed: int) -> Take:
         subject, clip = self.subject, self.subject.clip
         end = subject.start + int(self.ground.bar_lines[-1]) * STEP
-        written = [
-            Note(self.register.heard(pitch), subject.start + onset * STEP, int(DURATIONS[length]) * STEP)
-            for onset, pitch, length in line[len(subject.written) :].tolist()
-        ]
+        written = self.register.heard(line[len(subject.written) :], subject.start)
         played = Feel(subject.played, clip.meter).play(written)
         played[-1] = played[-1]._replace(duration=end - played[-1].start)
         # A motif that rings on past its last bar line keeps its length, and only its own pitch must wait.

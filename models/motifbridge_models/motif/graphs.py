@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 
 from ..nn.batching import DISCOURAGED
-from ..nn.blocks import barred, next_caches, read_caches, rows
+from ..nn.blocks import Tensors, barred, next_caches, read_caches, rows
 from ..nn.sampling import choose
 from .network import Config, Network
-from .phrase_network import Step, Tensors
+from .phrase_network import Step
 from .tokens import FARTHEST
 
 

@@ -11,12 +11,10 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, gelu, pad
 
 from ..music.encoded import DURATIONS, PITCHES
-from ..nn.blocks import Block, Fields, Heads, Memory, Rotary, Turn, attend, barred, embedding, extended, rows
+from ..nn.blocks import Block, Fields, Heads, Memory, Rotary, Tensors, Turn, attend, barred, embedding, extended, rows
 from . import tokens
 from .heads import INTERVALS, NOTE_SIZES, PitchScores, interval
 from .tokens import CELL, ECHO_BARS, FARTHEST, FREE, LONG_AGO, MASK_INDEX, PLACE, PLACES, REACH, REGION, REGIONS
-
-Tensors = dict[str, Tensor]
 
 _PERIODS_IN_BARS = (1 / 4, 1 / 2, 1, 2, 4, 8, 16, 64)
 _PERIODS_IN_NOTES = (2.5, 4, 7, 13, 29, 64, 128, 256, 512)

@@ -7,7 +7,7 @@ import numpy as np
 from ..music.chord import ChordSpan
 from ..music.clip import Clip
 from ..music.errors import MotifbridgeError
-from ..music.grid import STEP, STEPS
+from ..music.grid import STEP, STEPS, bar_steps
 from ..music.key import MODES, Key
 from ..music.meter import QUARTER, Meter
 from ..music.note import Note
@@ -55,7 +55,7 @@ def ground_for(
     """`onsets` are the motif's, whose grid the free notes keep to."""
     clip.meter.check_length(first_bar, bars)
     meter, start = clip.meter, clip.meter.start(first_bar)
-    bar_lines = np.array([meter.start(first_bar + bar) - start for bar in range(bars + 1)]) // STEP
+    bar_lines = bar_steps(meter.from_bar(first_bar), bars)
     cells = int(bar_lines[-1]) // CELL + 1
     if chords:
         tones = harmony.from_chords([ChordSpan(s.start - start, s.end - start, s.chord) for s in chords], cells)

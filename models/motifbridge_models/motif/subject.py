@@ -9,9 +9,9 @@ from statistics import median
 import numpy as np
 
 from ..music.clip import Clip
-from ..music.encoded import PITCHES, encode
+from ..music.encoded import PITCHES, encode, to_notes
 from ..music.errors import MotifbridgeError
-from ..music.grid import STEP
+from ..music.grid import STEP, bar_steps
 from ..music.key import Key
 from ..music.line import top_line, top_line_indices
 from ..music.note import Note
@@ -42,8 +42,8 @@ class Register:
         shift = key.to_white_keys + 12 * round((MIDDLE - middle - key.to_white_keys) / 12)
         return cls(allowed, shift, octaves_towards(middle, allowed))
 
-    def heard(self, pitch: int) -> int:
-        return pitch - self.shift + self.lift
+    def heard(self, line: np.ndarray, origin: int = 0) -> list[Note]:
+        return to_notes(line, origin, self.lift - self.shift)
 
     def mask(self, pitch_classes: frozenset[int]) -> np.ndarray:
         """[PITCHES], as the models count them."""
@@ -98,7 +98,7 @@ class Subject:
         return frozenset(note.pitch % 12 for note in self.written)
 
     def bar_lines(self, bars: int) -> np.ndarray:
-        return np.array([self.clip.meter.start(self.first_bar + bar) - self.start for bar in range(bars + 1)]) // STEP
+        return bar_steps(self.clip.meter.from_bar(self.first_bar), bars)
 
     def encoded(self, register: Register) -> np.ndarray:
         """Timed from the motif's first bar line."""

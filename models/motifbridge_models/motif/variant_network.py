@@ -8,12 +8,10 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, gelu
 
 from ..music.encoded import PITCHES
-from ..nn.blocks import Block, Fields, Heads, Memory, Rotary, barred, embedding, rows
+from ..nn.blocks import Block, Fields, Heads, Memory, Rotary, Tensors, barred, embedding, rows
 from .heads import INTERVALS, NOTE_SIZES, PitchScores, interval
 from .labeller import KINDS
 from .tokens import FARTHEST, PLACES, VARIANT_REACH
-
-Tensors = dict[str, Tensor]
 
 _PERIODS_IN_BEATS = (0.5, 1, 2, 4, 8, 16, 32)
 

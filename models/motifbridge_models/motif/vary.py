@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..music.clip import Clip
-from ..music.encoded import DURATIONS, PITCHES
+from ..music.encoded import PITCHES
 from ..music.errors import MotifbridgeError
 from ..music.feel import Feel, without_clashes
 from ..music.grid import STEP
@@ -90,10 +90,7 @@ def _rules(subject: Subject, register: Register, key: Key, key_is_rule: bool) ->
 def _played(subject: Subject, register: Register, line: np.ndarray) -> list[Note]:
     """A note on one of the motif's onsets is played as that one was; in the same rhythm, also for as long."""
     own = {note.start: played for note, played in zip(subject.written, subject.played, strict=True)}
-    written = [
-        Note(register.heard(pitch), subject.start + onset * STEP, int(DURATIONS[length]) * STEP)
-        for onset, pitch, length in line.tolist()
-    ]
+    written = register.heard(line, subject.start)
     if [note.start for note in written] == list(own):
         notes = [own[note.start]._replace(pitch=note.pitch) for note in written]
     else:

@@ -25,6 +25,14 @@ def encode(notes: Sequence[Note], meter: Meter) -> np.ndarray:
     return merge([np.stack([snap(played[:, 1], meter) // STEP, played[:, 0], duration_class(played[:, 2])], 1)])
 
 
+def to_notes(encoded: np.ndarray, origin: int = 0, semitones: int = 0) -> list[Note]:
+    """At their written positions, with step 0 at the tick `origin`."""
+    return [
+        Note(pitch + semitones, origin + onset * STEP, int(DURATIONS[length]) * STEP)
+        for onset, pitch, length in encoded.tolist()
+    ]
+
+
 def merge(parts: Sequence[np.ndarray]) -> np.ndarray:
     """Encoded parts as one. Of notes that coincide, the first stays."""
     notes = np.concatenate([np.zeros((0, 3), np.int64), *parts])

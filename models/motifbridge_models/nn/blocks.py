@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from .batching import FORBIDDEN
 
+Tensors = dict[str, Tensor]
 Turn = tuple[Tensor, Tensor]  # cosines and sines, each [batch, 1, positions, head width]
 Memory = tuple[
     Tensor, Tensor
@@ -110,13 +111,13 @@ def extended(cache: Memory | None, new: Memory) -> Memory:
     return torch.cat([cache[0][..., 1:], new[0]], dim=3), torch.cat([cache[1][:, :, 1:], new[1]], dim=2)
 
 
-def read_caches(state: dict[str, Tensor], layers: int) -> tuple[Tensor, list[Memory]]:
+def read_caches(state: Tensors, layers: int) -> tuple[Tensor, list[Memory]]:
     """The mask [batch, 1, 1, reach] once this step has joined the caches, and the caches."""
     mask = nn.functional.pad(state["seen"][:, 1:], (0, 1))[:, None, None]
     return mask, [(state[f"keys_{layer}"], state[f"values_{layer}"]) for layer in range(layers)]
 
 
-def next_caches(mask: Tensor, caches: list[Memory]) -> dict[str, Tensor]:
+def next_caches(mask: Tensor, caches: list[Memory]) -> Tensors:
     state = {"next_seen": mask[:, 0, 0]}
     for layer, (keys, values) in enumerate(caches):
         state |= {f"next_keys_{layer}": keys, f"next_values_{layer}": values}

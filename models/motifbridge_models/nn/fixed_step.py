@@ -6,8 +6,7 @@ import numpy as np
 import torch
 
 from .batching import FORBIDDEN, Arrays
-
-Tensors = dict[str, torch.Tensor]
+from .blocks import Tensors
 
 _SMALLEST = 64
 _WARM_UP_STEPS = 2

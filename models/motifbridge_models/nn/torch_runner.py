@@ -12,7 +12,8 @@ import torch
 
 from ..music.errors import MotifbridgeError
 from .batching import Arrays
-from .fixed_step import FixedStep, Tensors, bucketed
+from .blocks import Tensors
+from .fixed_step import FixedStep, bucketed
 from .runner import Runner
 from .weights import Weights
 

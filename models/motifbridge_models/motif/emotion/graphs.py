@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from .network import Config, Network, Tensors
+from ...nn.blocks import Tensors
+from .network import Config, Network
 
 
 def build(config: dict[str, Any]) -> Network:

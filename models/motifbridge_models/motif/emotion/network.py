@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from ...nn.blocks import barred, embedding
-
-Tensors = dict[str, Tensor]
+from ...nn.blocks import Tensors, barred, embedding
 
 RATINGS = 4
 
