@@ -54,9 +54,9 @@ def test_cached_decoding_chooses_what_the_plain_network_finds_likeliest(runners)
 @pytest.mark.parametrize("phrase_share", [0, 1])
 def test_an_example_never_shows_its_own_answer(phrase_share):
     piece, rng = to_piece(Song("piano", PIANO)), np.random.default_rng(0)
-    drawn = list(filter(None, (examples.draw_example(piece, 6, rng, phrase_share) for _ in range(60))))
+    drawn = list(filter(None, (examples.draw_exercise(piece, 6, rng, phrase_share) for _ in range(60))))
     assert len(drawn) > 5
-    for example in drawn:
+    for example in (examples.with_answer(*exercise) for exercise in drawn):
         in_gap = example["beats"][:, -2] > 0
         assert not example["beats"][in_gap, :200].any()
         assert example["marks"][-1] >= phrase_share

@@ -23,7 +23,7 @@ from .daws import DAWS, Daw
 from .installation import Receipt, plan, receipts
 from .places import Places
 
-MODELS = ("inpaint", "motif", "motif.emotion", "folk")
+MODELS = ("inpaint", "inpaint.sketch", "motif", "motif.emotion", "folk")
 _ANSWER_SECONDS = 5
 _LOOPMIDI_STEPS = """Windows has no virtual MIDI ports of its own:
 1. Install loopMIDI, open it, and add the ports "motifbridge out" and "motifbridge in".

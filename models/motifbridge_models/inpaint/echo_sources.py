@@ -15,9 +15,9 @@ HITS = 5  # an echo can be right about onset, pitch, interval, distance and dura
 MAX_SHIFT_BARS = 17
 # Stretches of beats that are compared separately, by distance before (-) or after the gap. 0 is the gap.
 _ZONE_EDGES = np.array([-16, -8, -4, -1, 0, 1, 2, 5, 9, 17])
-_ZONES = len(_ZONE_EDGES) + 1
+ZONES = len(_ZONE_EDGES) + 1
 _VIEWS = 6
-ECHO_FEATURES = (_VIEWS + 1) * (_ZONES + 1) + 4
+ECHO_FEATURES = (_VIEWS + 1) * (ZONES + 1) + 4
 
 # A source note is one integer, ordered by onset and then pitch, so that "the next note" is a minimum.
 PITCH_UNIT = 2**13  # below it: the duration class (5 bits), and the pitch before (8 bits)
@@ -66,6 +66,24 @@ class Beats:
         changes -= np.bincount(ends * 12 + notes[:, PITCH] % 12, minlength=size)
         return np.add.reduceat(changes.reshape(-1, 12).cumsum(0), self.starts).astype(np.float32) / STEPS
 
+    def overlaps(
+        self, own: list[np.ndarray], others: list[np.ndarray], source: np.ndarray, known: np.ndarray, there: np.ndarray
+    ) -> np.ndarray:
+        """[shifts, views + 1, zones + 1]: the overlap of each zone with its shifted self, and how much was compared.
+
+        `own` and `others` are views [beats, any]. The rest are [shifts, beats]: the beat that each is compared with,
+        whether both are known, and whether it exists at all, which is enough for the context parts.
+        """
+        gap, beat = np.flatnonzero(self.in_gap), np.arange(self.count)
+        zone = np.searchsorted(_ZONE_EDGES, beat - np.clip(beat, gap[0], gap[-1]), side="right")
+        zones = np.column_stack([np.eye(ZONES)[zone], np.ones(self.count)]).astype(np.float32)
+        products = np.stack([view @ view.T for view in own + others])
+        valid = np.stack([known] * len(own) + [there] * len(others))
+        sizes = products.diagonal(axis1=1, axis2=2)
+        shared = (products.reshape(len(valid), -1).take(beat * self.count + source, axis=1) * valid) @ zones
+        overlap = 2 * shared / (((sizes[:, None] + sizes.take(source, axis=1)) * valid) @ zones + 1)
+        return np.concatenate([overlap, known[None] @ zones / np.maximum(zones.sum(axis=0), 1)]).swapaxes(0, 1)
+
 
 def echo_sources(
     own: np.ndarray,
@@ -91,7 +109,7 @@ def echo_sources(
     offered = known[:, beats.in_gap].mean(axis=1)
     onsets = np.bincount(beats.at(own[:, ONSET]), minlength=beats.count)
     density = np.log1p(onsets[source[:, beats.in_gap]].mean(axis=1))
-    near = match[:, :_VIEWS, 2 : _ZONES - 2].mean(axis=(1, 2))
+    near = match[:, :_VIEWS, 2 : ZONES - 2].mean(axis=(1, 2))
     promise = near + 0.08 * np.isin(np.abs(bars), (1, 2, 4, 8)) + 0.05 * (bars % 2 == 0) + (density > 0)
     promise[:2] = np.inf
     best = np.resize(np.argsort(-promise, kind="stable"), ECHOES)
@@ -120,8 +138,6 @@ def _match(
     aligned: np.ndarray,
     both_known: np.ndarray,
 ) -> np.ndarray:
-    """[shifts, views + 1, zones + 1]: the overlap of each zone with its shifted self, and how much was compared."""
-
     def table(notes: np.ndarray, values: np.ndarray | int) -> np.ndarray:
         used, classes = np.unique(beats.within(notes) * 256 + values, return_inverse=True)
         return np.minimum(beats.tally(notes, classes, len(used)), 1)
@@ -130,18 +146,7 @@ def _match(
     own_views = [table(own, own[:, PITCH]), table(own, 0), table(own, intervals), np.sqrt(own_sound)]
     other_views = [table(others, others[:, PITCH]), np.sqrt(other_sound)]
 
-    gap = np.flatnonzero(beats.in_gap)
-    beat = np.arange(beats.count)
-    zone = np.searchsorted(_ZONE_EDGES, beat - np.clip(beat, gap[0], gap[-1]), side="right")
-    zones = np.column_stack([np.eye(_ZONES)[zone], np.ones(beats.count)]).astype(np.float32)
-    rows = []
-    for view, valid in [(view, both_known) for view in own_views] + [(view, aligned) for view in other_views]:
-        products = view @ view.T
-        sizes = products.diagonal()
-        shared = (products[beat, source] * valid) @ zones
-        rows.append(2 * shared / (((sizes + sizes[source]) * valid) @ zones + 1))
-    rows.append((both_known @ zones) / np.maximum(zones.sum(axis=0), 1))
-    return np.stack(rows, axis=1)
+    return beats.overlaps(own_views, other_views, source, both_known, aligned)
 
 
 def _shifted_notes(own: np.ndarray, starts: np.ndarray, length: int) -> np.ndarray:

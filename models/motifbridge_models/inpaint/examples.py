@@ -1,6 +1,7 @@
 """Training examples: windows of songs under the paper's two bar-masking schemes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,12 @@ _SEQUENCES = {
     *("steps", "step_present", "step_compared", "neighbours", "neighbour_clock", "neighbour_present"),
     *("beats", "beat_places", "beat_clock", "beat_present", "echo_beats", "echo_open"),
 }
+
+
+class Exercise(NamedTuple):
+    problem: Problem
+    target: np.ndarray  # the notes that were in its gap
+    transposition: int
 
 
 def mask_random_bars(bars: int, rng: np.random.Generator) -> tuple[np.ndarray, int]:
@@ -48,7 +55,7 @@ def _phrase_ends(piece: Piece) -> np.ndarray:
     return piece["phrase_ends"]
 
 
-def draw_example(piece: Piece, bars: int, rng: np.random.Generator, phrase_share: float = 0.0) -> Arrays | None:
+def draw_exercise(piece: Piece, bars: int, rng: np.random.Generator, phrase_share: float = 0.0) -> Exercise | None:
     """None if the gap has a silent bar: people ask for music, so the model learns only gaps that hold some.
 
     In `phrase_share` of the draws the gap ends a phrase, and carries the end-of-phrase mark.
@@ -96,7 +103,7 @@ def draw_example(piece: Piece, bars: int, rng: np.random.Generator, phrase_share
     if not len(visible) + len(others) or rng.random() < 0.1:  # as if the user had named the key
         key = Problem(own, others, lines, hidden, first, last, marks).detected_key()
     shift = 0 if drums else key.to_white_keys + 12 * int(rng.choice([0, -1, 1], p=[0.88, 0.06, 0.06]))
-    return with_answer(problem, target, shift, MAX_STEPS)
+    return Exercise(problem, target, shift)
 
 
 def with_answer(problem: Problem, target: np.ndarray, shift: int, max_steps: int | None = None) -> Arrays:
@@ -110,16 +117,34 @@ def stack_examples(examples: Sequence[Arrays]) -> Arrays:
     return batch
 
 
-def batches(pieces: Sequence[Piece], rng: np.random.Generator, phrase_share: float = 0.0) -> Iterator[list[Arrays]]:
+def exercises(
+    pieces: Sequence[Piece],
+    rng: np.random.Generator,
+    phrase_share: float = 0.0,
+    is_kept: Callable[[Exercise], bool] = lambda exercise: True,
+) -> Iterator[list[Exercise]]:
+    """An update's worth at a time, from windows of one length."""
     corpus = np.array([piece["corpus"] for piece in pieces])
     weights = np.array([len(piece["bar_lines"]) ** 0.8 for piece in pieces])
     weights *= np.array([SHARES.get(corpus_of(piece), 1) for piece in pieces]) / np.bincount(corpus, weights)[corpus]
     cumulative = weights.cumsum() / weights.sum()
     while True:
         bars = int(rng.choice([16, 8, int(rng.integers(1, 13)), int(rng.integers(13, 29))], p=[0.45, 0.22, 0.2, 0.13]))
-        examples: list[Arrays] = []
-        while len(examples) < GROUPS * GROUP_SIZE:
-            if example := draw_example(pieces[int(np.searchsorted(cumulative, rng.random()))], bars, rng, phrase_share):
-                examples.append(example)
-        examples.sort(key=lambda example: len(example["steps"]))
-        yield [stack_examples(examples[start : start + GROUP_SIZE]) for start in range(0, len(examples), GROUP_SIZE)]
+        drawn: list[Exercise] = []
+        while len(drawn) < GROUPS * GROUP_SIZE:
+            piece = pieces[int(np.searchsorted(cumulative, rng.random()))]
+            if (exercise := draw_exercise(piece, bars, rng, phrase_share)) and is_kept(exercise):
+                drawn.append(exercise)
+        yield drawn
+
+
+def in_groups(examples: list[Arrays], sized_by: str) -> list[list[Arrays]]:
+    """Examples of like size, so that little of a batch is padding."""
+    ordered = sorted(examples, key=lambda example: len(example[sized_by]))
+    return [ordered[start : start + GROUP_SIZE] for start in range(0, len(ordered), GROUP_SIZE)]
+
+
+def batches(pieces: Sequence[Piece], rng: np.random.Generator, phrase_share: float = 0.0) -> Iterator[list[Arrays]]:
+    for drawn in exercises(pieces, rng, phrase_share):
+        examples = [with_answer(*exercise, MAX_STEPS) for exercise in drawn]
+        yield [stack_examples(group) for group in in_groups(examples, "steps")]

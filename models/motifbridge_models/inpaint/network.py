@@ -10,15 +10,16 @@ from torch.nn.functional import cross_entropy, gelu, pad
 from ..music.encoded import DURATIONS, PITCHES
 from ..music.grid import STEPS
 from ..nn.blocks import Block, Fields, Heads, Memory, Rotary, Tensors, barred, embedding, rows
-from . import echo_notes, tokens
+from . import echo_notes
 from .echo_notes import Offer, Sequel, Step, whole_part
 from .echo_sources import NO_SOURCE
 from .echoes import Echoes
 from .problem import BEAT_FEATURES, NEIGHBOURS
-from .tokens import DISTANCES, END, NO_DURATION, NO_PITCH, REACH, WAIT
+from .tokens import DISTANCES, END, MARK_CLASSES, NO_DURATION, NO_PITCH, REACH, WAIT
 
-_PERIODS_IN_BARS = (1 / 8, 1 / 4, 1 / 2, 1, 1, 2, 4, 8, 16, 64)
+PERIODS_IN_BARS = (1 / 8, 1 / 4, 1 / 2, 1, 1, 2, 4, 8, 16, 64)
 _PLACES = 4 * STEPS
+BEAT_PLACES = (_PLACES, 16)
 
 
 @dataclass(frozen=True)
@@ -54,12 +55,12 @@ class Network(nn.Module):
     def __init__(self, config: Config) -> None:
         super().__init__()
         self.config, width = config, config.width
-        self.rotary = Rotary(width // config.heads, _PERIODS_IN_BARS)
+        self.rotary = Rotary(width // config.heads, PERIODS_IN_BARS)
         self.echoes = Echoes(width)
-        self.marks = Fields([tokens.TEMPO_CLASSES, len(tokens.ROLES) + 1, tokens.DENSITY_CLASSES, 2], width)
+        self.marks = Fields(MARK_CLASSES, width)
         self.beat = nn.Linear(BEAT_FEATURES, width)
         nn.init.normal_(self.beat.weight, std=0.15)
-        self.beat_place = Fields([_PLACES, 16], width)
+        self.beat_place = Fields(BEAT_PLACES, width)
         self.draft = nn.Linear(width, width, bias=False)
         self.neighbour = Fields([_PLACES, PITCHES, len(DURATIONS), 2 * NEIGHBOURS], width)
         self.encoder, self.decoder = (

@@ -40,6 +40,11 @@ class Problem:
     def end(self) -> int:
         return int(self.bar_lines[self.last])
 
+    @property
+    def leads_somewhere(self) -> bool:
+        """Whether the part has music after the gap."""
+        return bool((self.own[:, ONSET] >= self.end).any())
+
     def detected_key(self) -> Key:
         notes = np.concatenate([self.own, self.others])
         weights = np.minimum(DURATIONS[notes[:, DURATION]], 2 * STEPS) + STEPS / 4
@@ -61,15 +66,15 @@ class Problem:
         return {
             "marks": self.marks.classes(),
             "beats": np.sqrt(np.concatenate(features, axis=1, dtype=np.float32)),
-            "beat_places": self._places(beats.starts),
-            "beat_clock": self._clock(beats.starts),
+            "beat_places": self.places(beats.starts),
+            "beat_clock": self.clock(beats.starts),
             "beat_present": np.ones(beats.count, np.float32),
-            "neighbours": np.column_stack([self._places(neighbours[:, ONSET])[:, 0], neighbours[:, 1:], rank]),
-            "neighbour_clock": self._clock(neighbours[:, ONSET]),
+            "neighbours": np.column_stack([self.places(neighbours[:, ONSET])[:, 0], neighbours[:, 1:], rank]),
+            "neighbour_clock": self.clock(neighbours[:, ONSET]),
             "neighbour_present": np.ones(len(neighbours), np.float32),
             # For each step of the gap, and far enough past it for any distance: its place in the bar, and its beat.
-            "gap_places": np.column_stack([self._places(ahead)[:, 0], beats.at(ahead)]),
-            "gap_clock": self._clock(ahead),
+            "gap_places": np.column_stack([self.places(ahead)[:, 0], beats.at(ahead)]),
+            "gap_clock": self.clock(ahead),
             "gap_length": np.array(self.end - self.start),
             "opening": before[-1, 1:] if len(before) else np.array([NO_PITCH, NO_DURATION]),
             "pitch_use": _use([own[:, PITCH], nearby[:, PITCH]], PITCHES),
@@ -82,13 +87,13 @@ class Problem:
     def _bar(self, steps: np.ndarray) -> np.ndarray:
         return np.clip(np.searchsorted(self.bar_lines, steps, side="right") - 1, 0, len(self.hidden) - 1)
 
-    def _places(self, steps: np.ndarray) -> np.ndarray:
+    def places(self, steps: np.ndarray) -> np.ndarray:
         """[steps, (step within its bar, the bar's length in eighths)]"""
         bar = self._bar(steps)
         length = self.bar_lines[bar + 1] - self.bar_lines[bar]
         return np.stack([(steps - self.bar_lines[bar]) % length % (4 * STEPS), np.minimum(length // 12, 15)], 1)
 
-    def _clock(self, steps: np.ndarray) -> np.ndarray:
+    def clock(self, steps: np.ndarray) -> np.ndarray:
         """Time in bars from the gap, which is what attention measures distance in."""
         bar = self._bar(steps)
         within = (steps - self.bar_lines[bar]) / (self.bar_lines[bar + 1] - self.bar_lines[bar])
@@ -96,8 +101,8 @@ class Problem:
 
     def _onset_use(self, own: np.ndarray, ahead: np.ndarray) -> np.ndarray:
         """How often the part strikes at each step's place in the bar, and in the beat."""
-        struck = self._places(np.unique(own[:, ONSET]))[:, 0]
-        place = self._places(ahead)[:, 0]
+        struck = self.places(np.unique(own[:, ONSET]))[:, 0]
+        place = self.places(ahead)[:, 0]
         in_bar, in_beat = _use([struck], 4 * STEPS), _use([struck % STEPS], STEPS)
         return np.concatenate([in_bar[place], in_beat[place % STEPS]], axis=1)
 

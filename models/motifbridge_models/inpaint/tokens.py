@@ -26,6 +26,7 @@ REACH = 48  # how many of its own notes the decoder looks back over
 
 ROLES = ("melody", "bass", "chords", "piano", "drums")
 TEMPO_CLASSES, DENSITY_CLASSES = 12, 20
+MARK_CLASSES = (TEMPO_CLASSES, len(ROLES) + 1, DENSITY_CLASSES, 2)
 
 
 def to_steps(notes: np.ndarray, length: int) -> np.ndarray:

@@ -25,3 +25,4 @@ class Recipe:
         None  # updates between checks, for data so small that the usual twenty would miss the best
     )
     validation_updates: int = 24
+    half_precision: bool = True  # narrow layers of many shapes train faster without it

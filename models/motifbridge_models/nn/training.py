@@ -126,7 +126,7 @@ class Trainer:
         return max(state.seconds / 60 / run.minutes if run.minutes else 1, state.updates / (run.updates or inf))
 
     def _loss(self, group: Arrays) -> torch.Tensor:
-        with torch.autocast(self.run.device, torch.bfloat16, enabled=self.half):
+        with torch.autocast(self.run.device, torch.bfloat16, enabled=self.half and self.recipe.half_precision):
             return self.network.loss({name: torch.from_numpy(a).to(self.run.device) for name, a in group.items()})
 
     def _update(self, groups: list[Arrays], spent: float) -> float:
