@@ -1,5 +1,6 @@
 """The clips that producers really bring."""
 
+from collections import Counter
 from itertools import pairwise
 from statistics import fmean, pstdev
 
@@ -9,6 +10,8 @@ import motifbridge
 from motifbridge import Clip, MotifbridgeError, Note
 from motifbridge.examples import MELODY, PIANO
 from motifbridge_models.evaluation.copying import by_bar, note_f1
+from motifbridge_models.inpaint import filling
+from motifbridge_models.inpaint.decode import decode
 from tests.support.music import BAR, played, restrikes, tune
 
 BEAT = Clip(
@@ -50,6 +53,18 @@ def test_the_likeliest_reading_of_a_loop_is_the_loop_whatever_the_seed():
     first, second = (motifbridge.inpaint(loop, gap="9-10", temperature=0, seed=seed)[0] for seed in (1, 2))
     assert first.notes == second.notes
     assert note_f1(by_bar(first.clip.notes, loop)[8:10], by_bar(loop.notes, loop)[8:10]) > 0.9
+
+
+def test_a_long_gap_is_written_more_freely_than_a_short_one(monkeypatch):
+    temperatures = []
+
+    def spy(*arguments):
+        temperatures.append(arguments[-2])
+        return decode(*arguments)
+
+    monkeypatch.setattr(filling, "decode", spy)
+    motifbridge.inpaint(tune(24), gap="2-3,6-9,12-19", temperature=1, seed=1)
+    assert temperatures == pytest.approx([0.6, 0.8, 1, 1])
 
 
 def test_the_gap_is_not_read():
@@ -175,9 +190,17 @@ def test_density_moves_the_note_count():
     assert all(fewer < more for fewer, more in pairwise(counts))
 
 
-def test_high_density_does_not_stack_chords():
-    count = len(all_notes(motifbridge.inpaint(PIANO, gap="5-6", density=4, takes=6, seed=1))) / 6
-    assert 28 < count < 28 * 6
+@pytest.mark.parametrize("density", [0.25, 0.5, 2])
+@pytest.mark.parametrize(("clip", "drums"), [(BEAT, True), (PIANO, False), (tune(8, every=480), False)])
+def test_density_is_met_even_in_a_strict_loop(clip, drums, density):
+    notes = all_notes(motifbridge.inpaint(clip, gap="5-6", density=density, drums=drums, takes=6, seed=1))
+    assert len(notes) / 6 == pytest.approx(density * len(clip.notes) / 4, rel=0.3)
+
+
+def test_high_density_and_heat_do_not_stack_chords():
+    for take in motifbridge.inpaint(PIANO, gap="5-6", density=4, temperature=2, takes=6, seed=1):
+        assert 28 < len(take.notes) < 28 * 5
+        assert max(Counter(note.start for note in take.notes).values()) <= 6
 
 
 def test_amount_goes_from_the_same_to_something_new():

@@ -39,7 +39,7 @@ def test_cached_decoding_chooses_what_the_plain_network_finds_likeliest(runners)
     notes, lines = encode(PIANO.notes, PIANO.meter), bar_steps(PIANO.meter, 8)
     hidden = np.arange(8) >= 4
     problem = Problem(between(notes, 0, lines[4]), merge([]), lines, hidden, 4, 8, Marks())
-    rules = Rules(lines[4:] - lines[4], np.ones(128, bool), np.ones(lines[4], bool), [], monophonic=False, patience=4)
+    rules = Rules(lines[4:] - lines[4], np.ones(128, bool), np.ones(lines[4], bool), [], largest_chord=128, patience=4)
     (written,) = decode(runners.get("inpaint"), [problem], [rules], 0, [0], 0, 0)
     example = examples.with_answer(problem, written + np.array([problem.start, 0, 0]), 0)
     network = load_network("motifbridge_models.inpaint", shipped_weights("inpaint"))

@@ -9,4 +9,7 @@ from ..operations import OPERATIONS
 
 def warm_up(runners: Runners) -> None:
     for example in EXAMPLES:
-        Job.of(OPERATIONS[example.operation], example.clip, example.parameters | {"takes": 1}).run(runners)
+        operation, parameters = OPERATIONS[example.operation], example.parameters | {"takes": 1}
+        Job.of(operation, example.clip, parameters).run(runners)
+        if example.operation == "inpaint":  # only the likeliest take asks the sketcher
+            Job.of(operation, example.clip, parameters | {"temperature": 0}).run(runners)

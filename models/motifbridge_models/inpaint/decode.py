@@ -40,16 +40,9 @@ def decode(
     return [from_steps(steps[: np.argmax(steps[:, -1] == END) + 1]) - [0, transposition, 0] for steps in tokens]
 
 
-def most_typical(candidates: Sequence[np.ndarray]) -> np.ndarray:
-    """The one that shares most notes with the rest. The likeliest note at each step makes a less likely whole."""
-    notes = [set((candidate[:, :2] @ [PITCHES, 1]).tolist()) for candidate in candidates]
-    agreement = [sum(len(a & b) / max(len(a) + len(b), 1) for b in notes) for a in notes]
-    return candidates[int(np.argmax(agreement))]
-
-
 def _first_state(runner: Runner, opening: np.ndarray) -> Arrays:
     takes, config = len(opening), runner.config
-    cursor = np.zeros((takes, 8), np.int64)
+    cursor = np.zeros((takes, 10), np.int64)
     cursor[:, 2:4], cursor[:, 4] = opening, END
     return empty_caches(takes, config["decoder_layers"], config["heads"], config["width"], REACH) | {
         "cursor": cursor,

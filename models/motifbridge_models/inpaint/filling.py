@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import log2
 
 import numpy as np
 
@@ -14,17 +15,22 @@ from ..music.key import Key
 from ..music.meter import EARLY, QUARTER
 from ..music.note import Note
 from ..music.take import Ask
-from ..nn.runner import Runner
-from .decode import decode, most_typical
+from ..nn.runner import Runners
+from .consensus import Consensus
+from .decode import decode
 from .kept import Inside
 from .problem import Problem
 from .rules import LOCKED, Rules
+from .sketch.odds import note_odds
 from .surroundings import Surroundings, spacings
 from .tokens import Marks
 
-_FOCUS = 0.6
-_CANDIDATES, _CANDIDATE_TEMPERATURE = 12, 0.5  # at temperature 0
+# A gap with music after it must arrive there, so it is written at a share of the temperature, by its length in bars.
+# A long one that is written coolly falls into repeating its own bars.
+_FOCUS = {2: 0.6, 6: 1.0}
+_DRAWS, _DRAW_TEMPERATURE = 12, 0.6  # at temperature 0
 _MIDDLE = (40, 80)  # the registers that the model knows well
+_TWO_HANDS = 6  # notes
 _USUAL_NOTES_PER_BEAT = {"melody": 1.4, "bass": 1.0, "chords": 1.2, "piano": 3.5, "drums": 4.0}
 
 
@@ -48,8 +54,9 @@ class Filling:
     pitches: list[int]
     monophonic: bool
 
-    def write(self, runner: Runner, seeds: Sequence[int]) -> list[np.ndarray]:
+    def write(self, runners: Runners, seeds: Sequence[int]) -> list[np.ndarray]:
         """Each take's encoded notes, kept ones included, in the clip's own steps."""
+        runner = runners.get("inpaint", self.ask.style)
         written: list[list[np.ndarray]] = [[] for _ in seeds]
         frozen = [self.inside.frozen_beats(self.controls.amount, seed) for seed in seeds]
         for stream, stretch in enumerate(self.around.stretches()):
@@ -60,19 +67,30 @@ class Filling:
             key = self.ask.key or (plain.detected_key() if len(plain.own) + len(plain.others) else self.around.key)
             shift = self._transposition(key or Key(0), plain.own)
             if self.ask.temperature:
-                takes = decode(runner, problems, rules, shift, seeds, self.ask.temperature * self._focus(plain), stream)
+                temperature = self.ask.temperature * (self._focus(stretch) if plain.leads_somewhere else 1)
+                takes = decode(runner, problems, rules, shift, seeds, temperature, stream)
             else:
-                drawn = decode(
-                    runner, problems, rules * _CANDIDATES, shift, range(_CANDIDATES), _CANDIDATE_TEMPERATURE, stream
-                )
-                takes = [most_typical(drawn)]
+                takes = [self._likeliest(runners, problems[0], rules[0], shift, stream)]
             for notes, take in zip(written, takes, strict=True):
                 notes.append(take + np.array([self.around.line(stretch.start), 0, 0]))
         return [np.concatenate(notes) for notes in written]
 
-    def _focus(self, problem: Problem) -> float:
-        """A gap with music after it must arrive there, so it is written more carefully than an open end."""
-        return _FOCUS if (problem.own[:, ONSET] >= problem.end).any() else 1.0
+    def _likeliest(self, runners: Runners, problem: Problem, rules: Rules, shift: int, stream: int) -> np.ndarray:
+        runner, drums = runners.get("inpaint", self.ask.style), self.controls.drums
+        draws = decode(runner, [problem], [rules] * _DRAWS, shift, range(_DRAWS), _DRAW_TEMPERATURE, stream)
+        # The sketcher knows neither drums nor the user's styles.
+        sketch = None if drums or self.ask.style else note_odds(runners.get("inpaint.sketch"), problem, shift)
+        consensus = Consensus(draws, sketch, rules)
+        # A line gains nothing from mixing draws, and with nowhere to arrive they have too little in common.
+        if rules.keep or drums or self.monophonic or consensus.is_a_line or not problem.leads_somewhere:
+            return consensus.best_draw()
+        # The decoder, held to the chosen notes, gives them their lengths.
+        held = replace(rules, locked=consensus.best_notes(), closed=np.ones(rules.length, bool), cadence=None)
+        return decode(runner, [problem], [held], shift, [0], 0, stream)[0]
+
+    def _focus(self, stretch: range) -> float:
+        bars = next(len(run) for run in self.around.gap.runs if stretch.start in run)
+        return float(np.interp(bars, list(_FOCUS), list(_FOCUS.values())))
 
     def _marks(self, stretch: range) -> Marks:
         controls = self.controls
@@ -96,6 +114,12 @@ class Filling:
         known = merge([around.own, self.inside.encoded])
         finer = (self.controls.density or 1) > 1 or self.controls.keep == "pitches" or not len(known)
         return spacings(known if len(known) else around.others, around.clip, finer)
+
+    @cached_property
+    def _largest_chord(self) -> int:
+        """A decoder that is pushed or heated can go on stacking notes."""
+        sizes = np.unique(self.around.own[:, ONSET], return_counts=True)[1]
+        return 1 if self.monophonic else max(int(sizes.max(initial=0)) + 1, _TWO_HANDS)
 
     @cached_property
     def near_notes(self) -> list[Note]:
@@ -133,12 +157,16 @@ class Filling:
             np.isin(np.arange(PITCHES), self.pitches),
             onsets,
             sounding,
-            self.monophonic,
+            self._largest_chord,
             around.patience,
-            self.controls.density or 1.0,
             locked=between(merge([inside.encoded[staying]]), start, end) - origin,
             closed=np.isin(steps // STEPS, frozen_beats),
         )
+        if not keep and (density := self.controls.density) and (pace := self._marks(stretch).notes_per_beat):
+            steering = min(abs(log2(density)), 1)
+            # The cheapest way to be busy is to hammer one pitch.
+            repeat_cost = steering * (density > 1 and not self.controls.drums)
+            rules = replace(rules, pace=pace, steering=steering, repeat_cost=repeat_cost)
         if not keep:
             return (
                 replace(rules, cadence=self._cadence(rules, start)) if stretch.stop == self._closing_bar + 1 else rules

@@ -64,7 +64,6 @@ def _fill(
 ) -> list[Take]:
     clip = clip.changed(drums=True) if controls.drums else clip
     filling = _plan(clip, ask, gap, outside, controls)
-    runner = runners.get("inpaint", ask.style)
     donors = [*outside, *filling.inside.notes] or [note for part in clip.parts[1:] for note in part]
     feel = Feel(in_order(donors), clip.meter, clip.drums)
     in_spans = [note for note in outside if gap.run_of(note) is not None]
@@ -72,7 +71,7 @@ def _fill(
     replaced = tuple(note for note in clip.notes if gap.replaces(note))
     takes = []
     for seed, written in distinct_takes(
-        ask, lambda seeds: filling.write(runner, seeds), lambda notes: notes[:, :2].tobytes()
+        ask, lambda seeds: filling.write(runners, seeds), lambda notes: notes[:, :2].tobytes()
     ):
         notes = perform(filling, feel, written, seed)
         key = ask.key or filling.around.key or Key.detect(notes)

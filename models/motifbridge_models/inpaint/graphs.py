@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from ..music.grid import STEPS
 from ..nn.batching import DISCOURAGED
 from ..nn.blocks import Tensors, barred, next_caches, read_caches, rows
 from ..nn.sampling import choose
@@ -15,6 +16,7 @@ from .network import Config, Network
 from .tokens import END, NO_PITCH, REACH, WAIT
 
 _MOST_LOST = 50.0  # less than any rule
+_PACE_PULL, _MOST_BEATS_BEHIND = 2.5, 3.0
 
 
 def build(config: dict[str, Any]) -> Network:
@@ -23,7 +25,9 @@ def build(config: dict[str, Any]) -> Network:
 
 def step(network: Network, given: Tensors) -> Tensors:
     """`given` holds the problem, its encoding, the tables and script of rules.py, the noise and the state."""
-    onset, sounds, last_pitch, last_duration, last_distance, floor, row, done = given["cursor"][:, None].unbind(-1)
+    *place, row, done, count, stacked = given["cursor"][:, None].unbind(-1)
+    onset, sounds, last_pitch, last_duration, last_distance, floor = place
+    count, stacked = count + sounds, stacked + sounds  # notes in all, and in this chord
     remaining = given["gap_length"][:, None] - onset
     now = Step(onset, remaining, sounds > 0, last_pitch, last_duration, last_distance, floor)
     script = rows(given["script"], row).unbind(dim=-1)
@@ -42,14 +46,16 @@ def step(network: Network, given: Tensors) -> Tensors:
     # A chord is written upwards, so it may not pass a locked pitch.
     next_lock = torch.where(locked, pitches, NO_PITCH).amin(dim=-1)
     fits = (pitches >= lowest[..., None]) & (pitches <= torch.minimum(highest, next_lock)[..., None])
-    pitch = choose(reading.pitch_logits + barred(allowed) + ~fits * DISCOURAGED, given["pitch_noise"][:, None])
+    preferred = reading.pitch_logits - given["repeat_cost"][:, None, None] * (pitches == last_pitch[..., None])
+    pitch = choose(preferred + barred(allowed) + ~fits * DISCOURAGED, given["pitch_noise"][:, None])
     pitch = torch.where(now.sounds, pitch, NO_PITCH)
 
     sequel = echo_notes.sequel(offer, now, pitch)
     after = network.after(given, now, offer, sequel, reading, pitch)
     above = pitches > pitch[..., None]
-    rules = _distance_rules(network, given, now, script, _any(allowed & above), _any(locked & above))
-    logits = _ruled(after.distance_logits, rules + given["distance_bias"][:, None], now.sounds)
+    is_full = (stacked >= given["largest_chord"][:, None])[..., None]
+    rules = _distance_rules(network, given, now, script, _any(allowed & above), _any(locked & above), is_full)
+    logits = _ruled(after.distance_logits, rules + _pacing(network, given, now, count), now.sounds)
     distance = choose(logits, given["distance_noise"][:, None])
     duration = choose(network.duration_logits(given, now, after, distance), given["duration_noise"][:, None])
     duration = torch.where(kept_duration >= 0, kept_duration, duration)
@@ -64,6 +70,8 @@ def step(network: Network, given: Tensors) -> Tensors:
         torch.where(now.sounds & (distance == 0), pitch + 1, 0),
         torch.minimum(row + (distance < WAIT), given["last_row"][:, None]),
         finished.long(),
+        count,
+        stacked * (distance == 0),
     ]
     return {
         "token": torch.cat([onset, pitch, duration, distance], dim=1),
@@ -83,6 +91,17 @@ def _ruled(logits: Tensor, rules: Tensor, sounds: Tensor) -> Tensor:
     return ruled + pad(lost.clamp(min=-_MOST_LOST) * sounds[..., None], (0, END))
 
 
+def _pacing(network: Network, given: Tensors, now: Step, written: Tensor) -> Tensor:
+    """Draws the next onset towards when it is due at the pace asked for, and harder the further off the count is."""
+    pace, steering = given["pace"][:, None].split(1, dim=-1)
+    due = (written[..., None] / pace - now.onset[..., None] / STEPS).clamp(min=-_MOST_BEATS_BEHIND)
+    beats = torch.cat([network.distances.expand(pace.shape[0], 1, -1), now.remaining[..., None]], dim=-1) / STEPS
+    cost = _PACE_PULL * pace * (beats - due) ** 2
+    cost = (cost - cost[..., 1:].amin(dim=-1, keepdim=True)).clamp(max=10 * _MOST_LOST)
+    thicken = (0.5 - due).clamp(max=0.5)  # only a little, since busier should mean more onsets
+    return steering * torch.cat([torch.where(now.sounds[..., None], thicken, -cost[..., :1]), -cost[..., 1:]], dim=-1)
+
+
 def _any(flags: Tensor) -> Tensor:
     return flags.float().amax(dim=-1, keepdim=True) > 0
 
@@ -94,6 +113,7 @@ def _distance_rules(
     script: tuple[Tensor, ...],
     has_room: Tensor,
     owes_lock: Tensor,
+    is_full: Tensor,
 ) -> Tensor:
     _, _, shortest, longest, earliest, latest, _, _ = (column[..., None] for column in script)
     distances, sounds = network.distances, now.sounds[..., None]
@@ -101,7 +121,6 @@ def _distance_rules(
     open_onset = given["open_onsets"].gather(1, landings[:, 0])[:, None] > 0
     chord = (distances == 0) & sounds
     possible = torch.where(chord, has_room.float(), (open_onset | (distances == WAIT)).float())
-    chordal = given["chords_allowed"][:, None, None] > 0
 
     after_note, after_silence = rows(given["deadlines"], now.onset).split(1, dim=-1)
     deadline = torch.minimum(torch.where(sounds, after_note, after_silence), latest)
@@ -110,7 +129,7 @@ def _distance_rules(
     ends = now.onset[..., None] + every
     waits = pad(distances == WAIT, (0, 1))
     timely = (ends <= deadline) & (every <= longest) & (every >= shortest * sounds) & ((ends >= earliest) | waits)
-    unwanted = pad((chord & ~chordal & ~owes_lock).float(), (0, 1)) + (~timely).float()
+    unwanted = pad((chord & is_full & ~owes_lock).float(), (0, 1)) + (~timely).float()
     return pad(barred(possible), (0, 1)) + unwanted * DISCOURAGED
 
 

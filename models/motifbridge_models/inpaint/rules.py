@@ -7,20 +7,17 @@ Times are grid steps from the start of the stretch.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from math import log2
 
 import numpy as np
 
 from ..music.encoded import DURATION, ONSET, PITCH, PITCHES
 from ..nn.batching import Arrays
-from .tokens import DISTANCES, WAIT
+from .tokens import WAIT
 
 _NEVER = 10**6
 LOWEST, HIGHEST, SHORTEST, LONGEST, EARLIEST, LATEST, KEPT_DURATION, SOUNDS_UNTIL = range(8)
 _FREE_ROW = np.array([-PITCHES, 2 * PITCHES, 0, _NEVER, 0, _NEVER, -1, 0])
 _ALLOWED, LOCKED = 1, 2
-# Nats for each doubling of density: against each doubling of distance, and for one more note in a chord.
-_SPARSER_PULL, _BUSIER_PULL, _CHORD_PULL = 0.8, 1.8, 0.8
 
 
 def _no_notes() -> np.ndarray:
@@ -33,9 +30,11 @@ class Rules:
     pitches: np.ndarray  # [PITCHES], true where allowed
     onsets: np.ndarray  # [length], true where a new note may start
     sounding: list[tuple[int, int, int]]  # (pitch, start, end) of notes that stay, and may not be struck again
-    monophonic: bool
+    largest_chord: int  # unless notes that are kept or locked need more
     patience: int = 1  # the next onset comes within this many bars after the present one
-    density: float = 1.0
+    pace: float = 1.0  # the notes a beat to steer towards
+    steering: float = 0.0  # how firmly, up to 1
+    repeat_cost: float = 0.0  # nats against striking the last pitch again
     locked: np.ndarray = field(default_factory=_no_notes)
     closed: np.ndarray | None = None  # [length], true where only locked notes may start
     cadence: tuple[int, np.ndarray] | None = None  # the last onset, and its row of the pitch table
@@ -47,7 +46,7 @@ class Rules:
     def length(self) -> int:
         return int(self.bar_lines[-1])
 
-    def _pitch_table(self) -> np.ndarray:
+    def pitch_table(self) -> np.ndarray:
         """[time, pitch]: 0 barred, 1 allowed, 2 locked."""
         table = np.zeros((self.length + WAIT + 1, PITCHES), np.int32)
         opens = self.onsets.copy()
@@ -71,7 +70,7 @@ class Rules:
         return table
 
     def tables(self, transposition: int) -> Arrays:
-        table = self._pitch_table()
+        table = self.pitch_table()
         moved = np.zeros_like(table)
         kept = slice(max(-transposition, 0), PITCHES - max(transposition, 0))
         moved[:, kept.start + transposition : kept.stop + transposition] = table[:, kept]
@@ -85,14 +84,10 @@ class Rules:
             "last_row": np.array(len(script) - 1),
             "open_onsets": open_onsets.astype(np.float32),
             "deadlines": self._deadlines(open_onsets),
-            "chords_allowed": np.array(not self.monophonic or bool(self.keep), np.float32),
-            "distance_bias": self._distance_bias(),
+            "largest_chord": np.array(PITCHES if self.keep else self.largest_chord),
+            "pace": np.array([self.pace, self.steering], np.float32),
+            "repeat_cost": np.array(self.repeat_cost, np.float32),
         }
-
-    def _distance_bias(self) -> np.ndarray:
-        pull = _BUSIER_PULL if self.density > 1 else _SPARSER_PULL
-        bias = np.append(_CHORD_PULL, -pull * np.log2(np.arange(1, DISTANCES).clip(3, WAIT)))
-        return (log2(self.density) * bias).astype(np.float32)
 
     def _deadlines(self, open_onsets: np.ndarray) -> np.ndarray:
         """[time, (after a note, after silence)]: when the next note must start, so as to skip no lock and no bar."""
