@@ -6,6 +6,7 @@ from motifbridge import Note
 from motifbridge_models.evaluation.copying import best_copy_f1, copy_rule, note_f1
 from motifbridge_models.evaluation.melodies import copied_share
 from motifbridge_models.evaluation.ngram import NGram
+from motifbridge_models.evaluation.texture import texture
 from tests.support.music import tune
 
 
@@ -33,3 +34,8 @@ def test_a_copied_run_is_found_in_any_key():
     source = tune(4).notes
     moved = [Note(note.pitch + 3, note.start + 960, 100) for note in source]
     assert copied_share([moved[5:21], moved[5:20], tune(4, seed=1).notes], [source]) == pytest.approx(1 / 3)
+
+
+def test_texture_counts_chords_seconds_and_repeats():
+    clustered = [{(0, 60), (0, 62), (0, 67)}, {(0, 67), (480, 69)}]
+    assert texture([clustered, bars("aa")]) == pytest.approx([3.5, 7 / 5, 100 / 7, 2 / 3, 2.5])

@@ -22,7 +22,7 @@ from motifbridge_models.nn.torch_runner import load_network
 from motifbridge_models.nn.training import Run, train
 from motifbridge_models.nn.weights import Weights
 from motifbridge_models.styles import style_names, style_path
-from tests.support.corpora import write_corpora
+from tests.support.corpora import write_anthology, write_corpora
 from tests.support.music import tune
 
 
@@ -41,7 +41,7 @@ def recipe_of(family):
     return replace(import_module(f"motifbridge_models.{family}.train").RECIPE, validation_updates=1)
 
 
-@pytest.mark.parametrize("family", ["inpaint", "motif", "folk"])
+@pytest.mark.parametrize("family", ["inpaint", "inpaint.sketch", "motif", "folk"])
 def test_training_learns_and_resumes_without_the_corpora(data, tmp_path, family):
     run = Run(data, tmp_path, minutes=5, updates=2)
     first = train(recipe_of(family), run)
@@ -65,12 +65,26 @@ def test_the_paper_preset_builds_and_gets_gradients(data, family):
 
 
 @pytest.mark.parametrize(
-    ("model", "heading"), [("inpaint", "Copy rule"), ("motif", "Right type"), ("folk", "Contrast")]
+    ("model", "heading"),
+    [("inpaint", "Copy rule"), ("sketch", "Top note repeats"), ("motif", "Right type"), ("folk", "Contrast")],
 )
 def test_evaluate_prints_its_tables(data, tmp_path, monkeypatch, capsys, model, heading):
     monkeypatch.chdir(tmp_path)
     main(["evaluate", model, "--data", str(data), "--limit", "2"])
     assert heading in capsys.readouterr().out
+
+
+def test_evaluate_style_scores_files_that_it_did_not_train_on(data, tmp_path, monkeypatch, capsys):
+    with pytest.raises(SystemExit, match="this needs 6"):
+        main(["evaluate", "style", "--data", str(data)])
+    for number in range(90):
+        write_anthology(tmp_path, f"歌{number}")
+    monkeypatch.setattr(style, "_RECIPE", replace(style._RECIPE, validation_updates=1))
+    monkeypatch.setattr("motifbridge_models.evaluation.style._MINUTES", 0.03)
+    monkeypatch.setattr("motifbridge_models.evaluation.style._UPDATES_SCORED", 1)
+    main(["evaluate", "style", "--data", str(tmp_path), "--limit", "2"])
+    files, _, others, before, after = map(float, capsys.readouterr().out.split()[-10::2])
+    assert (files, others) == (2, 4) and before > 0 and after > 0
 
 
 def test_a_folder_without_corpora_is_named(tmp_path):

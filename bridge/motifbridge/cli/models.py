@@ -11,13 +11,17 @@ from ..parameters import Parameter
 TRAINED = {
     "inpaint": "inpaint.train:RECIPE",
     "inpaint-phrases": "inpaint.train:PHRASES",
+    "sketch": "inpaint.sketch.train:RECIPE",
+    "sketch-chords": "inpaint.sketch.train:CHORDS",
     "sonatas": "inpaint.sonatas:ENCODER_DECODER",
     "sonatas-decoder-only": "inpaint.sonatas:DECODER_ONLY",
     "motif": "motif.train:RECIPE",
     "emotion": "motif.emotion.train:RECIPE",
     "folk": "folk.train:RECIPE",
 }
-EVALUATED = {name: f"evaluation.{name}" for name in ("inpaint", "motif", "emotion", "folk", "phrases")}
+EVALUATED = {
+    name: f"evaluation.{name}" for name in ("inpaint", "sketch", "style", "motif", "emotion", "folk", "phrases")
+}
 _MINUTES = Parameter("minutes", "float", "", high=10**5)
 DATA_HELP = "the folder that holds the corpora, one folder each"
 

@@ -14,6 +14,7 @@ from ..music.clip import Clip
 from ..music.grid import quantised
 from ..music.take import Ask
 from ..nn.runner import Runners
+from . import texture
 from .copying import Bars, best_copy_f1, by_bar, copy_rule, note_f1
 from .melodies import copied_share
 from .report import Setting, Table
@@ -34,7 +35,8 @@ class Case:
         self.bars = by_bar(self.clip.notes, self.clip)
         self.truth = self.bars[GAP.start : GAP.stop]
         self.copied = note_f1(self.truth, copy_rule(self.bars, GAP))
-        self.likeliest = note_f1(self.truth, self.fills(Ask(temperature=0))[0])
+        self.likeliest_fill = self.fills(Ask(temperature=0))[0]
+        self.likeliest = note_f1(self.truth, self.likeliest_fill)
 
     def fills(self, ask: Ask, context: bool = False, **controls: Any) -> list[Bars]:
         blind = tuple(note for note in self.clip.notes if self.clip.meter.bar_at(note.start) - 1 not in GAP)
@@ -46,19 +48,31 @@ class Case:
         return note_f1(self.truth, self.fills(Ask(temperature=0), **options)[0])
 
 
-def evaluate(setting: Setting) -> Iterator[Table]:
+def cases_by_kind(setting: Setting, runners: Runners) -> dict[str, list[Case]]:
     catalogue.present(setting.data, [corpus for kind in KINDS for corpus in kind.corpora])
-    runners = setting.runners("inpaint")
-    kinds = {
+    return {
         kind.name: [Case(clip, seed, runners) for seed, clip in enumerate(clips)]
         for kind in KINDS
         if (clips := windows(setting.data, kind, setting.split, setting.limit or _CASES))
     }
+
+
+def likeliest_tables(kinds: dict[str, list[Case]]) -> Iterator[Table]:
     yield Table(
         "Note F1 at temperature 0, bars 9-10 of 16",
         ["Music", "Windows", "Model", "Copy rule", "Ratio", "Hard windows", "Model there", "Rule there"],
         [[name, *_against_copying(cases)] for name, cases in kinds.items()],
     )
+    yield Table(
+        "Texture at temperature 0: the fills, and in brackets the true bars",
+        ["Music", *texture.HEADER, "Pitch-class overlap"],
+        [[name, *_textures(cases)] for name, cases in kinds.items()],
+    )
+
+
+def evaluate(setting: Setting) -> Iterator[Table]:
+    kinds = cases_by_kind(setting, setting.runners("inpaint"))
+    yield from likeliest_tables(kinds)
     yield Table(
         "At default settings, four takes",
         [
@@ -104,6 +118,12 @@ def _against_copying(cases: list[Case]) -> list[object]:
     return [len(cases), model, rule, model / max(rule, 1e-9), len(hard), *there]
 
 
+def _textures(cases: list[Case]) -> list[object]:
+    pairs = [(case.likeliest_fill, case.truth) for case in cases]
+    written, true = (texture.texture(fills) for fills in zip(*pairs, strict=True))
+    return [*(f"{a:.2f} ({b:.2f})" for a, b in zip(written, true, strict=True)), _chroma_overlap(pairs)]
+
+
 def _sampled(cases: list[Case]) -> list[float]:
     takes = [case.fills(Ask(takes=4, seed=case.seed)) for case in cases]
     pairs = [(case.truth, fills[0]) for case, fills in zip(cases, takes, strict=True)]
@@ -113,7 +133,7 @@ def _sampled(cases: list[Case]) -> list[float]:
         first / max(fmean(case.copied for case in cases), 1e-9),
         fmean(note_f1(*pair) for fills in takes for pair in combinations(fills, 2)),
         sum(_count(fill) for _, fill in pairs) / sum(_count(truth) for truth, _ in pairs),
-        fmean(float(np.minimum(_chroma(truth), _chroma(fill)).sum()) for truth, fill in pairs),
+        _chroma_overlap(pairs),
     ]
 
 
@@ -132,6 +152,10 @@ def _notes(cases: list[Case], density: float) -> str:
 
 def _count(bars: Bars) -> int:
     return sum(map(len, bars))
+
+
+def _chroma_overlap(pairs: list[tuple[Bars, Bars]]) -> float:
+    return fmean(float(np.minimum(*map(_chroma, pair)).sum()) for pair in pairs)
 
 
 def _chroma(bars: Bars) -> np.ndarray:

@@ -11,7 +11,7 @@ from ..music.errors import MotifbridgeError
 from ..music.files import MIDI_SUFFIXES, write_user_file
 from ..music.take import Ask
 from ..nn.runner import Runners, shipped_weights
-from ..nn.training import Run, Trainer
+from ..nn.training import Progression, Run, Trainer
 from ..styles import style_path
 from .corpus import Piece, to_piece
 from .generate import extend
@@ -42,8 +42,14 @@ def read_folder(folder: Path) -> list[Piece]:
     return pieces
 
 
-def train_style(folder: Path, name: str, run: Run, overwrite: bool = False) -> Path:
+def fine_tune(pieces: list[Piece], run: Run) -> Progression:
     """Every sixth file is held out, and the weights that suit those best are kept."""
+    trainer = Trainer(_RECIPE, run)
+    trainer.fit([piece for number, piece in enumerate(pieces) if number % 6 != 1], pieces[1::6])
+    return trainer.progression
+
+
+def train_style(folder: Path, name: str, run: Run, overwrite: bool = False) -> Path:
     path = style_path(name)
     if path.exists() and not overwrite:
         raise MotifbridgeError(f"the style {name} exists; choose another name, or add --overwrite")
@@ -53,9 +59,7 @@ def train_style(folder: Path, name: str, run: Run, overwrite: bool = False) -> P
     # Beside the styles, so that a folder that cannot be written fails now and not ten minutes later.
     with TemporaryDirectory(dir=path.parent) as scratch:
         run = replace(run, out=Path(scratch), start_from=run.start_from or shipped_weights("inpaint"))
-        trainer = Trainer(_RECIPE, run)
-        trainer.fit([piece for number, piece in enumerate(pieces) if number % 6 != 1], pieces[1::6])
-        if trainer.progression.best_updates == 0:
+        if fine_tune(pieces, run).best_updates == 0:
             raise MotifbridgeError("training did not suit the held-out files any better; add more files of one kind")
         write_user_file(path, run.weights.read_bytes(), overwrite)
     extend(Runners(), Clip(), Ask(style=name), bars=1)  # prepares its graphs, so that its first request is quick
