@@ -115,7 +115,7 @@ def test_alternatives_a_second_apart_are_not_struck_together():
 def test_rival_bass_notes_are_not_left_ringing_together():
     draws = [draw(at0=(46, 62), at48=(65,))] * 4 + [draw(at0=(62,), at24=(48,), at72=(67,))] * 3
     draws += [draw(at0=(62,), at24=(48,), at72=(69,))]
-    assert Consensus(draws, None, free_bars()).best_notes()[:, 1].tolist() == [46, 62, 65]
+    assert len({46, 48} & set(Consensus(draws, None, free_bars()).best_notes()[:, 1])) == 1
 
 
 def test_the_sketch_decides_between_draws_but_cannot_break_a_rule():

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from motifbridge import MotifbridgeError
-from motifbridge.examples import EXAMPLES
+from motifbridge.examples import EXAMPLES, PIANO
 from motifbridge.job import Job
 from motifbridge.operations import OPERATIONS
 from motifbridge_models.nn.device import choose_device
@@ -16,6 +16,7 @@ from motifbridge_models.nn.takes import noise_blocks
 from motifbridge_models.nn.torch_runner import TorchRunner
 
 JOBS = [Job.of(OPERATIONS[e.operation], e.clip, e.parameters | {"seed": 5, "takes": 3}) for e in EXAMPLES]
+JOBS += [Job.of(OPERATIONS["inpaint"], PIANO, {"gap": "3-4", "seed": 5, "temperature": 0, "density": 0.5})]
 CUDA = pytest.param(
     "cuda", marks=[pytest.mark.cuda, pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")]
 )

@@ -16,19 +16,16 @@ from ..music.meter import EARLY, QUARTER
 from ..music.note import Note
 from ..music.take import Ask
 from ..nn.runner import Runners
-from .consensus import Consensus
 from .decode import decode
 from .kept import Inside
-from .problem import Problem
+from .likeliest import likeliest
 from .rules import LOCKED, Rules
-from .sketch.odds import note_odds
 from .surroundings import Surroundings, spacings
 from .tokens import Marks
 
 # A gap with music after it must arrive there, so it is written at a share of the temperature, by its length in bars.
 # A long one that is written coolly falls into repeating its own bars.
 _FOCUS = {2: 0.6, 6: 1.0}
-_DRAWS, _DRAW_TEMPERATURE = 12, 0.6  # at temperature 0
 _MIDDLE = (40, 80)  # the registers that the model knows well
 _TWO_HANDS = 6  # notes
 _USUAL_NOTES_PER_BEAT = {"melody": 1.4, "bass": 1.0, "chords": 1.2, "piano": 3.5, "drums": 4.0}
@@ -70,23 +67,10 @@ class Filling:
                 temperature = self.ask.temperature * (self._focus(stretch) if plain.leads_somewhere else 1)
                 takes = decode(runner, problems, rules, shift, seeds, temperature, stream)
             else:
-                takes = [self._likeliest(runners, problems[0], rules[0], shift, stream)]
+                takes = [likeliest(runners, self.ask.style, problems[0], rules[0], shift, stream)]
             for notes, take in zip(written, takes, strict=True):
                 notes.append(take + np.array([self.around.line(stretch.start), 0, 0]))
         return [np.concatenate(notes) for notes in written]
-
-    def _likeliest(self, runners: Runners, problem: Problem, rules: Rules, shift: int, stream: int) -> np.ndarray:
-        runner, drums = runners.get("inpaint", self.ask.style), self.controls.drums
-        draws = decode(runner, [problem], [rules] * _DRAWS, shift, range(_DRAWS), _DRAW_TEMPERATURE, stream)
-        # The sketcher knows neither drums nor the user's styles.
-        sketch = None if drums or self.ask.style else note_odds(runners.get("inpaint.sketch"), problem, shift)
-        consensus = Consensus(draws, sketch, rules)
-        # A line gains nothing from mixing draws, and with nowhere to arrive they have too little in common.
-        if rules.keep or drums or self.monophonic or consensus.is_a_line or not problem.leads_somewhere:
-            return consensus.best_draw()
-        # The decoder, held to the chosen notes, gives them their lengths.
-        held = replace(rules, locked=consensus.best_notes(), closed=np.ones(rules.length, bool), cadence=None)
-        return decode(runner, [problem], [held], shift, [0], 0, stream)[0]
 
     def _focus(self, stretch: range) -> float:
         bars = next(len(run) for run in self.around.gap.runs if stretch.start in run)
