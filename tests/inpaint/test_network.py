@@ -37,7 +37,7 @@ def test_the_two_masking_schemes():
 def test_cached_decoding_chooses_what_the_plain_network_finds_likeliest(runners):
     """Over more notes than the cache holds, so that its sliding is covered."""
     notes, lines = encode(PIANO.notes, PIANO.meter), bar_steps(PIANO.meter, 8)
-    hidden = np.arange(8) >= 4
+    notes, hidden = merge([notes, notes + np.array([0, 12, 0])]), np.arange(8) >= 4
     problem = Problem(between(notes, 0, lines[4]), merge([]), lines, hidden, 4, 8, Marks())
     rules = Rules(lines[4:] - lines[4], np.ones(128, bool), np.ones(lines[4], bool), [], largest_chord=128, patience=4)
     (written,) = decode(runners.get("inpaint"), [problem], [rules], 0, [0], 0, 0)

@@ -13,7 +13,7 @@ from ..nn.sampling import choose
 from . import echo_notes
 from .echo_notes import Step
 from .network import Config, Network
-from .tokens import END, NO_PITCH, REACH, WAIT
+from .tokens import END, NO_DURATION, NO_PITCH, REACH, WAIT
 
 _MOST_LOST = 50.0  # less than any rule
 _PACE_PULL, _MOST_BEATS_BEHIND = 2.5, 3.0
@@ -58,7 +58,7 @@ def step(network: Network, given: Tensors) -> Tensors:
     logits = _ruled(after.distance_logits, rules + _pacing(network, given, now, count), now.sounds)
     distance = choose(logits, given["distance_noise"][:, None])
     duration = choose(network.duration_logits(given, now, after, distance), given["duration_noise"][:, None])
-    duration = torch.where(kept_duration >= 0, kept_duration, duration)
+    duration = torch.where(now.sounds, torch.where(kept_duration >= 0, kept_duration, duration), NO_DURATION)
 
     finished = (done > 0) | (distance == END)
     cursor = [
