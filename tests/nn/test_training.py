@@ -11,7 +11,7 @@ import pytest
 import torch
 
 import motifbridge
-from motifbridge import Clip, MotifbridgeError
+from motifbridge import MotifbridgeError
 from motifbridge.cli.main import main
 from motifbridge.examples import MELODY
 from motifbridge_models.corpora.song import Song
@@ -110,12 +110,9 @@ def test_a_style_suits_other_files_of_its_kind_and_works_by_name(tmp_path, clien
         return fmean(network.loss({name: torch.from_numpy(a) for name, a in group.items()}).item() for group in groups)
 
     assert loss(style_path("tritones 1")) < loss(shipped_weights("inpaint"))
-    styled, plain = (
-        motifbridge.extend(Clip(MELODY.notes), seed=1, takes=4, style=name) for name in ("TRITONES 1", None)
-    )
-    assert [
-        t.notes for t in client.request("extend", Clip(MELODY.notes), seed=1, takes=4, style="tritones 1").takes
-    ] == [t.notes for t in styled]
+    styled, plain = (motifbridge.extend(files[8], seed=1, takes=4, style=name) for name in ("TRITONES 1", None))
+    over_osc = client.request("extend", files[8], seed=1, takes=4, style="tritones 1").takes
+    assert [t.notes for t in over_osc] == [t.notes for t in styled]
     assert [t.notes for t in styled] != [t.notes for t in plain]
     with pytest.raises(SystemExit, match="exists"):
         main(command)
