@@ -3,8 +3,6 @@
 import logging
 from dataclasses import replace
 from importlib import import_module
-from itertools import islice
-from statistics import fmean
 
 import numpy as np
 import pytest
@@ -15,6 +13,7 @@ from motifbridge import MotifbridgeError
 from motifbridge.cli.main import main
 from motifbridge.examples import MELODY
 from motifbridge_models.corpora.song import Song
+from motifbridge_models.evaluation.style import mean_loss
 from motifbridge_models.inpaint import style
 from motifbridge_models.nn import training
 from motifbridge_models.nn.runner import shipped_weights
@@ -103,13 +102,9 @@ def test_a_style_suits_other_files_of_its_kind_and_works_by_name(tmp_path, clien
         main(command)
     assert "broken.mid: it is not a MIDI file" in caplog.text
 
-    def loss(weights):
-        network = load_network("motifbridge_models.inpaint", weights)
-        unseen = [style.to_piece(Song("unseen", clip)) for clip in files[7:]]
-        groups = next(islice(style._RECIPE.batches(unseen, np.random.default_rng(0)), 1))
-        return fmean(network.loss({name: torch.from_numpy(a) for name, a in group.items()}).item() for group in groups)
-
-    assert loss(style_path("tritones 1")) < loss(shipped_weights("inpaint"))
+    unseen = [style.to_piece(Song("unseen", clip)) for clip in files[7:]]
+    groups = next(style._RECIPE.batches(unseen, np.random.default_rng(0)))
+    assert mean_loss(style_path("tritones 1"), groups) < mean_loss(shipped_weights("inpaint"), groups)
     styled, plain = (motifbridge.extend(files[8], seed=1, takes=4, style=name) for name in ("TRITONES 1", None))
     over_osc = client.request("extend", files[8], seed=1, takes=4, style="tritones 1").takes
     assert [t.notes for t in over_osc] == [t.notes for t in styled]

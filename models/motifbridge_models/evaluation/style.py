@@ -34,11 +34,11 @@ def evaluate(setting: Setting) -> Iterator[Table]:
     with TemporaryDirectory() as scratch:
         run = Run(None, Path(scratch), _MINUTES, start_from=before)
         seconds = fine_tune(own, run).seconds
-        row = [len(own), round(seconds), len(others), _loss(before, groups), _loss(run.weights, groups)]
+        row = [len(own), round(seconds), len(others), mean_loss(before, groups), mean_loss(run.weights, groups)]
     header = ["Files trained on", "Seconds", "Other files", "Nats a note there, before", "With the style"]
     yield Table("A style of Chinese folk tunes", header, [row])
 
 
-def _loss(weights: Path, groups: list[Arrays]) -> float:
+def mean_loss(weights: Path, groups: list[Arrays]) -> float:
     network = load_network("motifbridge_models.inpaint", weights)
     return fmean(network.loss({name: torch.from_numpy(a) for name, a in group.items()}).item() for group in groups)

@@ -29,12 +29,11 @@ def decode(
     temperature: float,
     stream: int,
 ) -> list[np.ndarray]:
-    """The encoded notes of each take, from the gap's start. One problem serves every take that shares it."""
+    """The encoded notes of each take, from the gap's start. One problem, or one set of rules, can serve them all."""
     given = stack([problem.arrays(transposition) for problem in problems])
     given |= runner.run("encode", given)
-    if len(problems) < len(seeds):
-        given = {name: array.repeat(len(seeds), axis=0) for name, array in given.items()}
     given |= stack([rule.tables(transposition) for rule in rules])
+    given = {name: a if len(a) == len(seeds) else a.repeat(len(seeds), axis=0) for name, a in given.items()}
     noise = noise_blocks(seeds, temperature, _HEADS, stream)
     tokens = runner.decode("step", given, _first_state(runner, given["opening"]), noise)
     return [from_steps(steps[: np.argmax(steps[:, -1] == END) + 1]) - [0, transposition, 0] for steps in tokens]

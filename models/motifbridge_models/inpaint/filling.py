@@ -60,7 +60,7 @@ class Filling:
             marks = self._marks(stretch)
             plain = self.around.problem(stretch, [], marks)
             problems = [self.around.problem(stretch, notes, marks) for notes in written] if stream else [plain]
-            rules = [self._rules(stretch, beats, notes) for beats, notes in zip(frozen, written, strict=True)]
+            rules = [self._rules(stretch, marks, beats, notes) for beats, notes in zip(frozen, written, strict=True)]
             key = self.ask.key or (plain.detected_key() if len(plain.own) + len(plain.others) else self.around.key)
             shift = self._transposition(key or Key(0), plain.own)
             if self.ask.temperature:
@@ -113,7 +113,7 @@ class Filling:
         run = np.searchsorted(ends + QUARTER, [note.start for note in near], side="right")
         return [note for note, index in zip(near, run, strict=True) if note.end > starts[index]]
 
-    def _rules(self, stretch: range, frozen_beats: np.ndarray, written: list[np.ndarray]) -> Rules:
+    def _rules(self, stretch: range, marks: Marks, frozen_beats: np.ndarray, written: list[np.ndarray]) -> Rules:
         around, inside, keep = self.around, self.inside, self.controls.keep
         lines = np.array([around.line(bar) for bar in range(stretch.start, stretch.stop + 1)])
         start, end = int(lines[0]), int(lines[-1])
@@ -146,7 +146,7 @@ class Filling:
             locked=between(merge([inside.encoded[staying]]), start, end) - origin,
             closed=np.isin(steps // STEPS, frozen_beats),
         )
-        if not keep and (density := self.controls.density) and (pace := self._marks(stretch).notes_per_beat):
+        if not keep and (density := self.controls.density) and (pace := marks.notes_per_beat):
             steering = min(abs(log2(density)), 1)
             # The cheapest way to be busy is to hammer one pitch.
             repeat_cost = steering * (density > 1 and not self.controls.drums)

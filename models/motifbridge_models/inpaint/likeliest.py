@@ -18,7 +18,7 @@ def likeliest(
     runners: Runners, style: str | None, problem: Problem, rules: Rules, transposition: int, stream: int
 ) -> np.ndarray:
     runner, drums = runners.get("inpaint", style), problem.marks.role == "drums"
-    draws = decode(runner, [problem], [rules] * _DRAWS, transposition, range(_DRAWS), _DRAW_TEMPERATURE, stream)
+    draws = decode(runner, [problem], [rules], transposition, range(_DRAWS), _DRAW_TEMPERATURE, stream)
     # The sketcher knows neither drums nor the user's styles.
     sketch = None if drums or style else note_odds(runners.get("inpaint.sketch"), problem, transposition)
     consensus = Consensus(draws, sketch, rules)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -45,6 +46,23 @@ class Problem:
         """Whether the part has music after the gap."""
         return bool((self.own[:, ONSET] >= self.end).any())
 
+    @cached_property
+    def beats(self) -> Beats:
+        return Beats.of(self.bar_lines, self.hidden, self.start, self.end)
+
+    def beat_flags(self, others: np.ndarray) -> np.ndarray:
+        """[beats, (hidden, in the gap, has context parts)]"""
+        return np.stack([self.beats.hidden, self.beats.in_gap, np.full(self.beats.count, len(others) > 0)], 1)
+
+    def frame(self) -> Arrays:
+        """The marks and where each beat lies, which the encoder and the sketcher read alike."""
+        return {
+            "marks": self.marks.classes(),
+            "beat_places": self._places(self.beats.starts),
+            "beat_clock": self.clock(self.beats.starts),
+            "beat_present": np.ones(self.beats.count, np.float32),
+        }
+
     def detected_key(self) -> Key:
         notes = np.concatenate([self.own, self.others])
         weights = np.minimum(DURATIONS[notes[:, DURATION]], 2 * STEPS) + STEPS / 4
@@ -52,10 +70,9 @@ class Problem:
 
     def arrays(self, transposition: int) -> Arrays:
         own, others = transposed(self.own, transposition), transposed(self.others, transposition)
-        beats = Beats.of(self.bar_lines, self.hidden, self.start, self.end)
+        beats = self.beats
         own_sound, other_sound = beats.sounding(own), beats.sounding(others)
-        flags = np.stack([beats.hidden, beats.in_gap, np.full(beats.count, len(others) > 0)], axis=1)
-        durations = beats.tally(own, own[:, DURATION], len(DURATIONS))
+        durations, flags = beats.tally(own, own[:, DURATION], len(DURATIONS)), self.beat_flags(others)
         features = [*_onsets(own, beats), own_sound, *_onsets(others, beats), other_sound, durations, flags]
 
         before, after = own[own[:, ONSET] < self.start], own[own[:, ONSET] >= self.end]
@@ -64,16 +81,13 @@ class Problem:
         ahead = np.arange(self.start, self.end + WAIT + 1)
         nearby = between(own, self.start - 16 * STEPS, self.end + 16 * STEPS)
         return {
-            "marks": self.marks.classes(),
+            **self.frame(),
             "beats": np.sqrt(np.concatenate(features, axis=1, dtype=np.float32)),
-            "beat_places": self.places(beats.starts),
-            "beat_clock": self.clock(beats.starts),
-            "beat_present": np.ones(beats.count, np.float32),
-            "neighbours": np.column_stack([self.places(neighbours[:, ONSET])[:, 0], neighbours[:, 1:], rank]),
+            "neighbours": np.column_stack([self._places(neighbours[:, ONSET])[:, 0], neighbours[:, 1:], rank]),
             "neighbour_clock": self.clock(neighbours[:, ONSET]),
             "neighbour_present": np.ones(len(neighbours), np.float32),
             # For each step of the gap, and far enough past it for any distance: its place in the bar, and its beat.
-            "gap_places": np.column_stack([self.places(ahead)[:, 0], beats.at(ahead)]),
+            "gap_places": np.column_stack([self._places(ahead)[:, 0], beats.at(ahead)]),
             "gap_clock": self.clock(ahead),
             "gap_length": np.array(self.end - self.start),
             "opening": before[-1, 1:] if len(before) else np.array([NO_PITCH, NO_DURATION]),
@@ -87,7 +101,7 @@ class Problem:
     def _bar(self, steps: np.ndarray) -> np.ndarray:
         return np.clip(np.searchsorted(self.bar_lines, steps, side="right") - 1, 0, len(self.hidden) - 1)
 
-    def places(self, steps: np.ndarray) -> np.ndarray:
+    def _places(self, steps: np.ndarray) -> np.ndarray:
         """[steps, (step within its bar, the bar's length in eighths)]"""
         bar = self._bar(steps)
         length = self.bar_lines[bar + 1] - self.bar_lines[bar]
@@ -101,8 +115,8 @@ class Problem:
 
     def _onset_use(self, own: np.ndarray, ahead: np.ndarray) -> np.ndarray:
         """How often the part strikes at each step's place in the bar, and in the beat."""
-        struck = self.places(np.unique(own[:, ONSET]))[:, 0]
-        place = self.places(ahead)[:, 0]
+        struck = self._places(np.unique(own[:, ONSET]))[:, 0]
+        place = self._places(ahead)[:, 0]
         in_bar, in_beat = _use([struck], 4 * STEPS), _use([struck % STEPS], STEPS)
         return np.concatenate([in_bar[place], in_beat[place % STEPS]], axis=1)
 

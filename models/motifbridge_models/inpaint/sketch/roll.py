@@ -8,13 +8,14 @@ import numpy as np
 
 from ...music.encoded import ONSET, PITCH, PITCHES
 from ...music.grid import STEPS
+from ...music.key import MAJOR
 from ..echo_sources import Beats
 from ..problem import Problem
 
 SLOTS, DEGREES, OCTAVES = 4, 7, 6  # places in a beat, and notes of the scale
 ROWS = DEGREES * OCTAVES
 ANCHORS = 2  # the lowest note of the half bar, and of the bar
-_WHITE_KEYS = np.array([0, 2, 4, 5, 7, 9, 11])
+_WHITE_KEYS = np.array(MAJOR)
 _TONICS = np.array([0, -5, 5, 2, -2, -3, 3, 4, -4, -1, 1, 6])  # nearest keys first
 _LOWEST_C = 24
 _PLAIN_PLACES = 1.5 * np.bincount([0, 6, 12, 18], minlength=STEPS)  # one stray note does not displace a sixteenth
@@ -30,7 +31,7 @@ class Roll:
 
     @classmethod
     def of(cls, problem: Problem, transposition: int) -> Roll:
-        beats = Beats.of(problem.bar_lines, problem.hidden, problem.start, problem.end)
+        beats = problem.beats
         heard = np.concatenate([problem.own, problem.others])
         chroma = np.bincount((heard[:, PITCH] + transposition) % 12, minlength=12)
         tonic = _TONICS[chroma[(_TONICS[:, None] + _WHITE_KEYS) % 12].sum(axis=1).argmax()]

@@ -32,20 +32,17 @@ def arrays(roll: Roll, problem: Problem) -> Arrays:
     rhythms = [part.max(axis=2) for part in (upper, lower, others)]
     own_views = [own, top, lower, own.max(axis=1), top.max(axis=1), _degrees(lower.max(axis=1)), own_sound]
     own_views += [*rhythms[:2], _degrees(basses[:, 0]), figures[:, 1]]
-    flags = np.stack([beats.hidden, beats.in_gap, np.full(beats.count, len(problem.others) > 0)], axis=1)
+    flags = problem.beat_flags(problem.others)
     folded = [_degrees(part) for part in (own, basses, top.sum(axis=1), others[:, 0])]
     described = _by_beat([own.sum(axis=1), *folded, own_sound, other_sound, *rhythms, flags])
 
     gap = np.flatnonzero(beats.in_gap)
     return {
-        "marks": problem.marks.classes(),
+        **problem.frame(),
         "cells": own.reshape(beats.count, -1),
         "figures": figures.reshape(beats.count, ANCHORS, -1),
         "basses": basses,
         "beats": np.concatenate(described, axis=1, dtype=np.float32),
-        "beat_places": problem.places(beats.starts),
-        "beat_clock": problem.clock(beats.starts),
-        "beat_present": np.ones(beats.count, np.float32),
         "beat_known": (~beats.hidden).astype(np.float32),
         "gap_beats": gap,
         "gap_present": np.ones(len(gap), np.float32),
