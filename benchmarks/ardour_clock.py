@@ -16,9 +16,9 @@ from pathlib import Path
 from statistics import median
 
 from motifbridge import Clip, Note
-from motifbridge.live.midi_clock import CLOCK
 from motifbridge.osc.client import Client
 from motifbridge.osc.spawn import spawned_server
+from motifbridge.perform.midi_clock import CLOCK
 from tests.daw_templates.ardour.rig import headless, record, stop
 from tests.support.jack import RATE, Probe, running_jackd, wait_until
 

@@ -22,11 +22,11 @@ with atheris.instrument_imports(include=["motifbridge", "motifbridge_models"]):
     from motifbridge.osc.packets import decode, encode
     from motifbridge.osc.wire import pairs
     from motifbridge_models.inpaint.gap import parse_bars
-    from motifbridge_models.motif.emotion.words import pieces_of
-    from motifbridge_models.motif.harmony import chord_spans
     from motifbridge_models.motif.layout import parse_plan
-    from motifbridge_models.motif.prompt import Stated
     from motifbridge_models.music import midi_read, midi_write
+    from motifbridge_models.music.progression import parse_progression
+    from motifbridge_models.text.emotion.words import pieces_of
+    from motifbridge_models.text.prompt import Stated
 
 
 def osc(data: bytes) -> None:
@@ -56,7 +56,7 @@ def text(data: bytes) -> None:
         parse_plan,
         Stated.of,
         pieces_of,
-        lambda t: chord_spans(t, Meter(), 1, 4),
+        lambda t: parse_progression(t, Meter(), 1, 4),
     ):
         with suppress(MotifbridgeError):
             parse(words)

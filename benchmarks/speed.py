@@ -18,7 +18,7 @@ from benchmarks.memory import resident_megabytes
 from motifbridge.osc.client import Client
 from motifbridge.osc.spawn import spawned_server
 from motifbridge_models.evaluation.report import Table
-from motifbridge_models.nn.device import choose_device
+from motifbridge_models.runtime.device import choose_device
 
 _SECONDS_A_CELL = 3
 

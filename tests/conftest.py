@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from motifbridge.osc.client import Client
 from motifbridge.osc.spawn import spawned_server
-from motifbridge_models.nn.runner import Runners
+from motifbridge_models.runtime.runner import Runners
 from tests.support.jack import running_jackd
 
 torch.set_num_threads(1)

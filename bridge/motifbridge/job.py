@@ -18,7 +18,7 @@ from .operations import OPERATIONS, Operation
 from .parameters import read_values
 
 if TYPE_CHECKING:
-    from motifbridge_models.nn.runner import Runners
+    from motifbridge_models.runtime.runner import Runners
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ def described(clip: Clip, values: Mapping[str, Any]) -> Clip:
     if "length" not in values and meter != clip.meter:
         notes = [note for part in clip.parts for note in part]
         length = closing_bar_line(notes, meter) if length == closing_bar_line(notes, clip.meter) else length
-    drums = clip.drums or values.get("drums", False)
-    return clip.changed(meter=meter, length=length, tempo=values.get("tempo", clip.tempo), drums=drums)
+    clip = clip.with_roles(["drums"]) if values.get("drums") else clip
+    return clip.changed(meter=meter, length=length, tempo=values.get("tempo", clip.tempo))
 
 
 def asked(values: Mapping[str, Any]) -> Ask:

@@ -56,7 +56,7 @@ OPERATIONS = {
         Operation(
             "inpaint",
             "Rewrite bars from the music on both sides",
-            "inpaint.generate:inpaint",
+            "operations.inpaint:inpaint",
             "needed",
             (
                 GAP,
@@ -75,21 +75,21 @@ OPERATIONS = {
         Operation(
             "extend",
             "Continue a clip",
-            "inpaint.generate:extend",
+            "operations.inpaint:extend",
             "needed",
             (replace(BARS, help="How many bars to add", default=4, low=1, high=256), *_FILL_CONTROLS),
         ),
         Operation(
             "vary",
             "Make a variant of a motif",
-            "motif.vary:vary",
+            "operations.vary:vary",
             "needed",
             (TYPE, Parameter("amount", "float", "From close (0) to free (1)", 0.5, high=1)),
         ),
         Operation(
             "develop",
             "Grow a motif into a melody",
-            "motif.develop:develop",
+            "operations.develop:develop",
             "needed",
             (
                 BARS,
@@ -100,7 +100,7 @@ OPERATIONS = {
         Operation(
             "compose",
             "Write a melody from words",
-            "motif.compose:compose",
+            "operations.compose:compose",
             "context",
             (
                 Parameter(
@@ -116,7 +116,7 @@ OPERATIONS = {
         Operation(
             "folk",
             "Write a Chinese folk song, continue one, or give a tune its second voice",
-            "folk.generate:folk",
+            "operations.folk:folk",
             "optional",
             (
                 Parameter("mode", "choice", "The pentatonic mode", choices=("gong", "shang", "jue", "zhi", "yu")),
@@ -131,6 +131,6 @@ OPERATIONS = {
                 Parameter("high2", "pitch", "The second voice's highest pitch"),
             ),
         ),
-        Operation("analyze", "Show a clip's key, phrases, motifs and variants", "analysis.report:analyze", "needed"),
+        Operation("analyze", "Show a clip's key, phrases, motifs and variants", "operations.analyze:analyze", "needed"),
     )
 }

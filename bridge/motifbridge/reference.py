@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from .live.controls import CAPTURE, CONTROLS
 from .operations import COMMON, OPERATIONS
 from .osc.assembly import CHUNKS
 from .osc.dispatch import REPLY_PORT
 from .parameters import Parameter
+from .perform.controls import CAPTURE, CONTROLS
 
 _HEAD = """# Operations and parameters
 

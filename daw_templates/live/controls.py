@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
-from motifbridge.live.controls import CAPTURE, CONTROLS
-from motifbridge.live.evolve import Steering
 from motifbridge.operations import COMMON, DRUMS, OPERATIONS, TAKES, Operation
 from motifbridge.parameters import Parameter
+from motifbridge.perform.controls import CAPTURE, CONTROLS
+from motifbridge.perform.evolve import Steering
 from motifbridge_models.music.note import pitch_name
 
 Widget = Literal["button", "toggle", "tabs", "menu", "steps", "number", "text"]

@@ -3,10 +3,10 @@
 import sys
 from importlib import resources
 
-from motifbridge.live.controls import CONTROLS
 from motifbridge.operations import OPERATIONS
 from motifbridge.osc import DEFAULT_PORT
 from motifbridge.osc.mailbox import mailbox_folder
+from motifbridge.perform.controls import CONTROLS
 
 from ..lua import bundle, literal, modules, quote
 

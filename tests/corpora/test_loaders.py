@@ -2,9 +2,9 @@ import zipfile
 
 from motifbridge import Note
 from motifbridge.examples import MELODY
-from motifbridge_models.corpora.catalogue import load
-from motifbridge_models.corpora.pop909 import pop909_split
-from motifbridge_models.corpora.song import split_of
+from motifbridge_models.training.corpora.catalogue import load
+from motifbridge_models.training.corpora.pop909 import pop909_split
+from motifbridge_models.training.corpora.song import split_of
 from tests.support.corpora import NAMES, NUMBERS, SPLITS, musicxml, thrice, write_corpora
 
 TIE = '<tie type="start"/>'

@@ -4,18 +4,18 @@ import torch
 from hypothesis import given
 
 from motifbridge.examples import PIANO
-from motifbridge_models.corpora.song import Song
-from motifbridge_models.inpaint import examples
-from motifbridge_models.inpaint.corpus import to_piece
 from motifbridge_models.inpaint.decode import decode
 from motifbridge_models.inpaint.problem import Problem
 from motifbridge_models.inpaint.rules import Rules
 from motifbridge_models.inpaint.tokens import NO_PITCH, Marks, from_steps, to_steps
-from motifbridge_models.inpaint.train import RECIPE
 from motifbridge_models.music.encoded import between, encode, merge
 from motifbridge_models.music.grid import bar_steps
-from motifbridge_models.nn.runner import shipped_weights
-from motifbridge_models.nn.torch_runner import load_network
+from motifbridge_models.runtime.runner import shipped_weights
+from motifbridge_models.runtime.torch_runner import load_network
+from motifbridge_models.training.corpora.song import Song
+from motifbridge_models.training.inpaint import examples
+from motifbridge_models.training.inpaint.corpus import to_piece
+from motifbridge_models.training.inpaint.recipe import RECIPE
 from tests.support.music import clips
 
 

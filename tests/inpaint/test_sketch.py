@@ -9,21 +9,21 @@ import motifbridge
 from motifbridge import Clip
 from motifbridge.examples import PIANO
 from motifbridge.worker.warm_up import warm_up
-from motifbridge_models.corpora.song import Song
 from motifbridge_models.inpaint.consensus import Consensus
-from motifbridge_models.inpaint.corpus import to_piece
-from motifbridge_models.inpaint.examples import draw_exercise
 from motifbridge_models.inpaint.problem import Problem
 from motifbridge_models.inpaint.rules import Rules
 from motifbridge_models.inpaint.sketch.odds import note_odds
 from motifbridge_models.inpaint.sketch.roll import Roll
-from motifbridge_models.inpaint.sketch.train import with_answer
 from motifbridge_models.inpaint.tokens import Marks
 from motifbridge_models.music.encoded import between, encode, merge
 from motifbridge_models.music.grid import bar_steps
-from motifbridge_models.nn.batching import stack
-from motifbridge_models.nn.runner import Runners, shipped_weights
-from motifbridge_models.nn.torch_runner import load_network
+from motifbridge_models.runtime.batching import stack
+from motifbridge_models.runtime.runner import Runners, shipped_weights
+from motifbridge_models.runtime.torch_runner import load_network
+from motifbridge_models.training.corpora.song import Song
+from motifbridge_models.training.inpaint.corpus import to_piece
+from motifbridge_models.training.inpaint.examples import draw_exercise
+from motifbridge_models.training.inpaint.sketch import with_answer
 from tests.support.music import BAR, clips, tune
 
 

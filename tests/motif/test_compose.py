@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import motifbridge
 from motifbridge import Key, MotifbridgeError
-from motifbridge_models.motif.emotion.descriptions import labelled, mood_words
-from motifbridge_models.motif.prompt import Stated
+from motifbridge_models.text.prompt import Stated
+from motifbridge_models.training.emotion.descriptions import labelled, mood_words
 
 
 def rules(prompt):

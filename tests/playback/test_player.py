@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from motifbridge import Clip
-from motifbridge.live.evolve import whole_take
-from motifbridge.live.midi_clock import MidiClock
+from motifbridge.perform.evolve import whole_take
+from motifbridge.perform.midi_clock import MidiClock
 from motifbridge.playback.pattern import Pattern
 from motifbridge.playback.player import Player
 from motifbridge_models.music.meter import Signature

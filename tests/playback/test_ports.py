@@ -9,9 +9,9 @@ import pytest
 
 from motifbridge import Clip, MotifbridgeError
 from motifbridge.examples import MOTIF, PIANO
-from motifbridge.live.evolve import whole_take
 from motifbridge.osc.client import Client
 from motifbridge.osc.spawn import spawned_server
+from motifbridge.perform.evolve import whole_take
 from motifbridge.playback.pattern import Pattern
 from motifbridge.playback.player import Player
 from motifbridge.playback.ports import MidiChoice, open_ports

@@ -11,9 +11,9 @@ import pytest
 
 from motifbridge.playback.ports import MidiChoice
 from motifbridge.setup import doctor
-from motifbridge_models.nn.runner import shipped_weights
-from motifbridge_models.nn.weights import Weights
-from motifbridge_models.styles import style_path
+from motifbridge_models.runtime.runner import shipped_weights
+from motifbridge_models.runtime.styles import style_path
+from motifbridge_models.runtime.weights import Weights
 
 
 def test_a_healthy_machine_passes(command, server, tmp_path):

@@ -3,8 +3,8 @@
 import mido
 
 from motifbridge.examples import MELODY, PIANO
-from motifbridge_models.corpora.pop909 import pop909_split
-from motifbridge_models.corpora.song import split_of
+from motifbridge_models.training.corpora.pop909 import pop909_split
+from motifbridge_models.training.corpora.song import split_of
 from tests.support.music import BAR, tune
 
 SPLITS = ("train", "validation", "test")

@@ -9,18 +9,21 @@ from motifbridge_models.music.errors import MotifbridgeError
 from ..parameters import Parameter
 
 TRAINED = {
-    "inpaint": "inpaint.train:RECIPE",
-    "inpaint-phrases": "inpaint.train:PHRASES",
-    "sketch": "inpaint.sketch.train:RECIPE",
-    "sketch-chords": "inpaint.sketch.train:CHORDS",
-    "sonatas": "inpaint.sonatas:ENCODER_DECODER",
-    "sonatas-decoder-only": "inpaint.sonatas:DECODER_ONLY",
-    "motif": "motif.train:RECIPE",
-    "emotion": "motif.emotion.train:RECIPE",
-    "folk": "folk.train:RECIPE",
+    "inpaint": "training.inpaint.recipe:RECIPE",
+    "inpaint-phrases": "training.inpaint.recipe:PHRASES",
+    "sketch": "training.inpaint.sketch:RECIPE",
+    "sketch-chords": "training.inpaint.sketch:CHORDS",
+    "sonatas": "evaluation.sonatas:ENCODER_DECODER",
+    "sonatas-decoder-only": "evaluation.sonatas:DECODER_ONLY",
+    "motif": "training.motif.recipe:RECIPE",
+    "emotion": "training.emotion.recipe:RECIPE",
+    "folk": "training.folk:RECIPE",
+    "harmony": "training.harmony.recipe:RECIPE",
+    "feel": "training.feel.recipe:RECIPE",
 }
 EVALUATED = {
-    name: f"evaluation.{name}" for name in ("inpaint", "sketch", "style", "motif", "emotion", "folk", "phrases")
+    name: f"evaluation.{name}"
+    for name in "inpaint band sketch style harmony feel prompts files motif emotion folk phrases".split()
 }
 _MINUTES = Parameter("minutes", "float", "", high=10**5)
 DATA_HELP = "the folder that holds the corpora, one folder each"
@@ -50,13 +53,13 @@ def add_train(parser: argparse.ArgumentParser) -> None:
 
 
 def run_train(args: argparse.Namespace) -> None:
-    from motifbridge_models.nn.device import choose_device
-    from motifbridge_models.nn.training import Run, train
+    from motifbridge_models.runtime.device import choose_device
+    from motifbridge_models.training.loop import Run, train
 
     out, device, minutes = args.out or Path("runs", args.model), choose_device(args.device), _MINUTES.read(args.minutes)
     run = Run(args.data, out, minutes, args.preset, device, args.threads, args.seed, args.start_from, args.updates)
     if args.own_files or args.style:
-        from motifbridge_models.inpaint.style import train_style
+        from motifbridge_models.training.inpaint.style import train_style
 
         if args.model != "inpaint" or not (args.own_files and args.style):
             raise MotifbridgeError("a style is trained by: motifbridge train inpaint --from FOLDER --style NAME")
@@ -81,7 +84,7 @@ def add_evaluate(parser: argparse.ArgumentParser) -> None:
 
 def run_evaluate(args: argparse.Namespace) -> None:
     from motifbridge_models.evaluation.report import Setting
-    from motifbridge_models.nn.device import choose_device
+    from motifbridge_models.runtime.device import choose_device
 
     device = args.device if args.device == "torch-cpu" else choose_device(args.device)
     setting = Setting(args.data, args.split, args.weights, args.limit, device)

@@ -2,9 +2,9 @@
 
 import argparse
 
-from ..live.controls import CONTROLS
 from ..osc import DEFAULT_PORT
 from ..parameters import Parameter, read_values
+from ..perform.controls import CONTROLS
 
 _PORT = Parameter("port", "int", "", high=65535)
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from motifbridge_models.music.errors import MotifbridgeError
 
-from ..live.controls import CONTROLS
 from ..osc import DEFAULT_PORT
 from ..parameters import Parameter, read_values
+from ..perform.controls import CONTROLS
 from ..setup.daws import DAWS
 from ..setup.places import Places
 from .serve import add_serve

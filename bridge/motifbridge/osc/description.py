@@ -1,8 +1,8 @@
 """The answer to /describe: the operations table, as messages."""
 
-from ..live.controls import CONTROLS
 from ..operations import COMMON, OPERATIONS
 from ..parameters import Parameter
+from ..perform.controls import CONTROLS
 from .packets import Value
 from .wire import named
 

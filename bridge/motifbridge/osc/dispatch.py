@@ -11,14 +11,14 @@ from typing import Any
 
 from motifbridge_models.music.clip import Clip
 from motifbridge_models.music.errors import MotifbridgeError, quoted
-from motifbridge_models.styles import style_names
+from motifbridge_models.runtime.styles import style_names
 
 from .. import limits
 from ..job import Job
-from ..live.controls import CAPTURE, CONTROLS, REQUEST
-from ..live.performance import Performance
 from ..operations import OPERATIONS
 from ..parameters import Parameter, read_values
+from ..perform.controls import CAPTURE, CONTROLS, REQUEST
+from ..perform.performance import Performance
 from ..version import VERSION
 from ..worker.handle import WorkerHandle
 from .assembly import CHUNKS, Assembly, Head

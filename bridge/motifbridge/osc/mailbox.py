@@ -15,7 +15,7 @@ from pathlib import Path
 
 from motifbridge_models.music.errors import MotifbridgeError
 from motifbridge_models.music.files import write_whole
-from motifbridge_models.styles import data_folder
+from motifbridge_models.runtime.styles import data_folder
 
 from .. import limits
 from .framing import Framing

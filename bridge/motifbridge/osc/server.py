@@ -13,9 +13,9 @@ from typing import Any
 
 from motifbridge_models.music.errors import MotifbridgeError
 
-from ..live.midi_input import MidiInput
-from ..live.performance import Performance
-from ..live.stage import Stage
+from ..perform.midi_input import MidiInput
+from ..perform.performance import Performance
+from ..perform.stage import Stage
 from ..playback.player import Player
 from ..playback.ports import MidiChoice, Ports, open_ports
 from ..version import VERSION

@@ -7,7 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from motifbridge_models.music.files import write_whole
-from motifbridge_models.styles import data_folder
+from motifbridge_models.runtime.styles import data_folder
 
 
 @dataclass(frozen=True)

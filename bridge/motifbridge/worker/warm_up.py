@@ -1,6 +1,6 @@
 """Runs every model once, so that the first request is as quick as the rest."""
 
-from motifbridge_models.nn.runner import Runners
+from motifbridge_models.runtime.runner import Runners
 
 from ..examples import EXAMPLES
 from ..job import Job

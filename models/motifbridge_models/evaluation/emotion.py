@@ -5,22 +5,22 @@ from statistics import fmean
 
 import numpy as np
 
-from ..corpora.emotion_ratings import emobank
-from ..motif.compose import compose
-from ..motif.emotion.descriptions import labelled
-from ..motif.emotion.reading import read_emotion
-from ..motif.emotion.words import is_chinese, pieces_of
 from ..music.clip import Clip
 from ..music.take import Ask
+from ..operations.compose import compose
+from ..text.emotion.reading import read_emotion
+from ..text.emotion.words import is_chinese, pieces_of
+from ..training.corpora.emotion_ratings import emobank
+from ..training.emotion.descriptions import labelled
 from .report import Setting, Table
 
 _LIVELY, _CALM = 7, 3
 
 
 def evaluate(setting: Setting) -> Iterator[Table]:
-    runners = setting.runners("motif.emotion")
+    runners = setting.runners("text.emotion")
     sentences = emobank(setting.data, setting.split)
-    rated = np.array([read_emotion(runners.get("motif.emotion"), text, is_music=False)[:2] for text, _, _ in sentences])
+    rated = np.array([read_emotion(runners.get("text.emotion"), text, is_music=False)[:2] for text, _, _ in sentences])
     truth = np.array([sentence[1:] for sentence in sentences])
     correlations = [float(np.corrcoef(rated[:, scale], truth[:, scale])[0, 1]) for scale in (0, 1)]
     yield Table(

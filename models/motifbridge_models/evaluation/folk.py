@@ -10,19 +10,19 @@ import numpy as np
 import torch
 from matplotlib.figure import Figure
 
-from ..corpora import catalogue
 from ..folk import coding
 from ..folk.curves import BASES, BEST
-from ..folk.generate import folk
 from ..folk.second_voice import DISSONANT, SecondVoice
-from ..folk.train import CORPUS, blind_example, to_piece
 from ..music.clip import Clip
 from ..music.files import write_whole
 from ..music.grid import STEP
 from ..music.key import PENTATONIC
 from ..music.note import PITCH_NAMES, Note
 from ..music.take import Ask, Take
-from ..nn.torch_runner import load_network
+from ..operations.folk import folk
+from ..runtime.torch_runner import load_network
+from ..training.corpora import catalogue
+from ..training.folk import CORPUS, blind_example, to_piece
 from .melodies import copied_share, sounding_at, steps
 from .ngram import NGram, Tagged
 from .report import Setting, Table

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ..corpora import catalogue
-from ..inpaint.generate import extend, inpaint
 from ..music.clip import Clip
 from ..music.grid import quantised
 from ..music.take import Ask
-from ..nn.runner import Runners
+from ..operations.inpaint import extend, inpaint
+from ..runtime.runner import Runners
+from ..training.corpora import catalogue
 from . import texture
 from .copying import Bars, best_copy_f1, by_bar, copy_rule, note_f1
 from .melodies import copied_share

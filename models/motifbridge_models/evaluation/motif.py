@@ -9,14 +9,8 @@ from statistics import fmean
 import numpy as np
 import torch
 
-from ..corpora import catalogue
-from ..corpora.song import Song
-from ..motif import corpus
-from ..motif.develop import develop
-from ..motif.examples import phrase_bars, phrase_example
 from ..motif.labeller import KINDS, SCANNED_BARS, label, variants_after
 from ..motif.tokens import FREE, MOTIF, REGION
-from ..motif.vary import vary
 from ..music.chord import ChordSpan
 from ..music.clip import Clip
 from ..music.encoded import encode
@@ -26,8 +20,14 @@ from ..music.line import top_line
 from ..music.meter import QUARTER
 from ..music.note import PITCH_NAMES
 from ..music.take import Ask
-from ..nn.runner import Runners
-from ..nn.torch_runner import load_network
+from ..operations.develop import develop
+from ..operations.vary import vary
+from ..runtime.runner import Runners
+from ..runtime.torch_runner import load_network
+from ..training.corpora import catalogue
+from ..training.corpora.song import Song
+from ..training.motif import corpus
+from ..training.motif.examples import phrase_bars, phrase_example
 from .melodies import copied_share, steps
 from .report import Setting, Table
 

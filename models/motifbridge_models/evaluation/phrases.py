@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..corpora import catalogue
-from ..corpora.song import Song
 from ..music.encoded import encode
 from ..music.grid import bar_steps
 from ..music.phrases import phrase_ends
+from ..training.corpora import catalogue
+from ..training.corpora.song import Song
 from .report import Setting, Table
 
 CORPUS = "nc-dcml-sonatas"

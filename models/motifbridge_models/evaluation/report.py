@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..corpora.song import Split
-from ..nn.runner import Runners
+from ..runtime.runner import Runners
+from ..training.corpora.song import Split
 
 
 @dataclass(frozen=True)

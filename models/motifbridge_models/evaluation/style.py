@@ -9,14 +9,14 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import torch
 
-from ..corpora import catalogue
-from ..inpaint.corpus import to_piece
-from ..inpaint.examples import batches
-from ..inpaint.style import fine_tune
 from ..music.errors import MotifbridgeError
-from ..nn.batching import Arrays
-from ..nn.torch_runner import load_network
-from ..nn.training import Run
+from ..runtime.batching import Arrays
+from ..runtime.torch_runner import load_network
+from ..training.corpora import catalogue
+from ..training.inpaint.corpus import to_piece
+from ..training.inpaint.examples import batches
+from ..training.inpaint.style import fine_tune
+from ..training.loop import Run
 from .report import Setting, Table
 
 _CORPUS, _FILES, _MINUTES, _UPDATES_SCORED = "unclear-chinese-anthology", 20, 10, 12

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..corpora import catalogue
-from ..corpora.song import Song, Split
 from ..music.clip import Clip
 from ..music.grid import quantised
 from ..music.note import Note, in_order
+from ..training.corpora import catalogue
+from ..training.corpora.song import Song, Split
 
 BARS = 16
 GAP = range(8, 10)  # as indices
@@ -29,7 +29,9 @@ def _arranged(song: Song, own: list[int], context: list[int], drums: bool = Fals
         notes = (note for part in parts for note in quantised(song.clip.parts[part], song.clip.meter))
         return in_order({note[:2]: note for note in notes}.values())
 
-    return song.clip.changed(parts=(merged(own), *([merged(context)] if context else [])), drums=drums)
+    return song.clip.changed(parts=(merged(own), *([merged(context)] if context else []))).with_roles(
+        ["drums" if drums else None]
+    )
 
 
 def _pitched(song: Song) -> list[int]:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..decoding.takes import noise_blocks
 from ..music.note import Note
-from ..nn.batching import Arrays, in_blocks, stack
-from ..nn.runner import Runner
-from ..nn.takes import noise_blocks
+from ..runtime.batching import Arrays, in_blocks, stack
+from ..runtime.runner import Runner
 from .breeding import Goal, breed
 from .coding import ACTIONS, DECAYS, FRAME, HISTORY, LAG_BEATS, REST, downsample, places, to_actions, to_frames
 from .form import Form

@@ -4,8 +4,8 @@ from typing import Any
 
 import torch
 
-from ..nn.blocks import Tensors, barred
-from ..nn.sampling import choose
+from ..decoding.blocks import Tensors, barred
+from ..decoding.sampling import choose
 from .coding import HOLD
 from .network import Config, Network
 

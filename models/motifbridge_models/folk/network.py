@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad, relu
 
-from ..nn.blocks import Fields, Tensors, barred, embedding
+from ..decoding.blocks import Fields, Tensors, barred, embedding
 from .coding import ACTIONS, DECAYS, FOLK_MODES, HISTORY, HOLD, LAG_BEATS, REST, UNKNOWN
 
 _ECHO_WIDTH = 12

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..decoding.takes import noise_blocks
 from ..music.encoded import DURATIONS, PITCHES
-from ..nn.batching import Arrays, empty_caches, stack
-from ..nn.runner import Runner
-from ..nn.takes import noise_blocks
+from ..runtime.batching import Arrays, empty_caches, stack
+from ..runtime.runner import Runner
 from .echo_sources import ECHOES, HITS, NO_SOURCE
 from .problem import Problem
 from .rules import Rules

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import relu
 
+from ..decoding.blocks import barred, embedding
 from ..music.encoded import PITCHES
-from ..nn.blocks import barred, embedding
 from .echo_notes import Offer, Sequel, Step, flags
 from .echo_sources import ECHO_FEATURES, ECHOES, HITS, MAX_SHIFT_BARS
 from .tokens import DISTANCES

@@ -15,7 +15,7 @@ from ..music.key import Key
 from ..music.meter import EARLY, QUARTER
 from ..music.note import Note
 from ..music.take import Ask
-from ..nn.runner import Runners
+from ..runtime.runner import Runners
 from .decode import decode
 from .kept import Inside
 from .likeliest import likeliest

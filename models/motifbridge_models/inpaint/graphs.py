@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from ..decoding.blocks import Tensors, barred, next_caches, read_caches, rows
+from ..decoding.sampling import choose
 from ..music.grid import STEPS
-from ..nn.batching import DISCOURAGED
-from ..nn.blocks import Tensors, barred, next_caches, read_caches, rows
-from ..nn.sampling import choose
+from ..runtime.batching import DISCOURAGED
 from . import echo_notes
 from .echo_notes import Step
 from .network import Config, Network

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..nn.runner import Runners
+from ..runtime.runner import Runners
 from .consensus import Consensus
 from .decode import decode
 from .problem import Problem

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, gelu, pad
 
+from ..decoding.blocks import Block, Fields, Heads, Memory, Rotary, Tensors, barred, embedding, rows
 from ..music.encoded import DURATIONS, PITCHES
 from ..music.grid import STEPS
-from ..nn.blocks import Block, Fields, Heads, Memory, Rotary, Tensors, barred, embedding, rows
 from . import echo_notes
 from .echo_notes import Offer, Sequel, Step, whole_part
 from .echo_sources import NO_SOURCE

@@ -11,7 +11,7 @@ import numpy as np
 from ..music.encoded import DURATION, DURATIONS, ONSET, PITCH, PITCHES, between
 from ..music.grid import STEPS
 from ..music.key import Key
-from ..nn.batching import Arrays
+from ..runtime.batching import Arrays
 from .echo_sources import Beats, echo_sources
 from .tokens import NO_DURATION, NO_PITCH, WAIT, Marks
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..music.encoded import DURATION, ONSET, PITCH, PITCHES
-from ..nn.batching import Arrays
+from ..runtime.batching import Arrays
 from .tokens import WAIT
 
 _NEVER = 10**6

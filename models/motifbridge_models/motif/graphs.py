@@ -5,9 +5,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..nn.batching import DISCOURAGED
-from ..nn.blocks import Tensors, barred, next_caches, read_caches, rows
-from ..nn.sampling import choose
+from ..decoding.blocks import Tensors, barred, next_caches, read_caches, rows
+from ..decoding.sampling import choose
+from ..runtime.batching import DISCOURAGED
 from .network import Config, Network
 from .phrase_network import Step
 from .tokens import FARTHEST

@@ -4,31 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..music.chord import Chord, ChordSpan
-from ..music.errors import MotifbridgeError
-from ..music.meter import QUARTER, Meter
+from ..music.chord import ChordSpan
+from ..music.meter import QUARTER
 from ..music.note import Note
 
 _SHAPES = ((0, 4, 7), (0, 3, 7), (0, 3, 6), (0, 4, 7, 10), (0, 3, 7, 10), (0, 4, 7, 11), (0, 5, 7))
 _TEMPLATES = np.array([np.roll(np.isin(np.arange(12), shape), root) for shape in _SHAPES for root in range(12)])
-_NO_CHORD = ("n", "n.c.", "nc", "n.c")
-
-
-def chord_spans(text: str, meter: Meter, first_bar: int, bars: int) -> list[ChordSpan]:
-    """One chord a bar, or with bar lines one group a bar; the sequence repeats. "%" repeats a chord."""
-    groups = [[word for word in bar.replace(",", " ").split() if word not in "-–—>→->"] for bar in text.split("|")]
-    groups = [group for group in groups if group] if "|" in text else [[word] for word in groups[0]]
-    if not groups:
-        raise MotifbridgeError('chords holds no chord; use symbols such as "Am F C G"')
-    known = {word: Chord.parse(word) for group in groups for word in group if word.lower() not in (*_NO_CHORD, "%")}
-    spans: list[ChordSpan] = []
-    for offset in range(bars):
-        group, start = groups[offset % len(groups)], meter.start(first_bar + offset)
-        edges = np.linspace(start, meter.start(first_bar + offset + 1), len(group) + 1).round().astype(int).tolist()
-        for word, begin, end in zip(group, edges, edges[1:], strict=False):
-            if chord := spans[-1].chord if word == "%" and spans else known.get(word):
-                spans.append(ChordSpan(begin, end, chord))
-    return spans
 
 
 def from_chords(spans: Sequence[ChordSpan], cells: int, cell: int = QUARTER // 2) -> np.ndarray:

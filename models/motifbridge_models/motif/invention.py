@@ -8,10 +8,10 @@ from math import ceil
 
 import numpy as np
 
+from ..decoding.takes import FIRST_DEPARTING_SEED
 from ..music.encoded import ONSET, PITCH, duration_class
 from ..music.grid import STEP, STEPS
-from ..nn.runner import Runner
-from ..nn.takes import FIRST_DEPARTING_SEED
+from ..runtime.runner import Runner
 from .melody import write_melodies
 from .score import Ground, tables
 from .shapes import Shape

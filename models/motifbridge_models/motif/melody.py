@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..decoding.takes import noise_blocks
 from ..music.encoded import DURATIONS, ONSET, PITCHES
-from ..nn.batching import Arrays, empty_caches, stack
-from ..nn.runner import Runner
-from ..nn.takes import noise_blocks
+from ..runtime.batching import Arrays, empty_caches, stack
+from ..runtime.runner import Runner
 from .tokens import FARTHEST, LONG_AGO, REACH
 
 _HEADS = {"pitch_noise": (PITCHES, 0.05), "distance_noise": (FARTHEST, 0.02), "duration_noise": (len(DURATIONS), 0)}

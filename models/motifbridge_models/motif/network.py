@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from ..nn.blocks import Tensors
+from ..decoding.blocks import Tensors
 from .labeller import SCANNED_BARS
 from .phrase_network import PhraseNetwork
 from .tokens import FREE, LAYOUT_GAIN, REGION, REGIONS

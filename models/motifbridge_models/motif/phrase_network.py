@@ -10,8 +10,21 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, gelu, pad
 
+from ..decoding.blocks import (
+    Block,
+    Fields,
+    Heads,
+    Memory,
+    Rotary,
+    Tensors,
+    Turn,
+    attend,
+    barred,
+    embedding,
+    extended,
+    rows,
+)
 from ..music.encoded import DURATIONS, PITCHES
-from ..nn.blocks import Block, Fields, Heads, Memory, Rotary, Tensors, Turn, attend, barred, embedding, extended, rows
 from . import tokens
 from .heads import INTERVALS, NOTE_SIZES, PitchScores, interval
 from .tokens import CELL, ECHO_BARS, FARTHEST, FREE, LONG_AGO, MASK_INDEX, PLACE, PLACES, REACH, REGION, REGIONS

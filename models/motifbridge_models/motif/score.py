@@ -10,7 +10,7 @@ import numpy as np
 
 from ..music.encoded import DURATION, ONSET, PITCH, PITCHES
 from ..music.grid import STEPS
-from ..nn.batching import FORBIDDEN, Arrays
+from ..runtime.batching import FORBIDDEN, Arrays
 from .labeller import PROGRESSION, REPETITION
 from .shapes import Shape, contour, feasible, may_differ
 from .tokens import CELL, FARTHEST

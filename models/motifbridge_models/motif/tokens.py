@@ -8,7 +8,7 @@ import numpy as np
 
 from ..music.encoded import DURATION, ONSET, PITCH
 from ..music.grid import STEPS
-from ..nn.batching import Arrays
+from ..runtime.batching import Arrays
 from .labeller import KINDS
 
 PLACES = 4 * STEPS

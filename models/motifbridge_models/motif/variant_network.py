@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, gelu
 
+from ..decoding.blocks import Block, Fields, Heads, Memory, Rotary, Tensors, barred, embedding, rows
 from ..music.encoded import PITCHES
-from ..nn.blocks import Block, Fields, Heads, Memory, Rotary, Tensors, barred, embedding, rows
 from .heads import INTERVALS, NOTE_SIZES, PitchScores, interval
 from .labeller import KINDS
 from .tokens import FARTHEST, PLACES, VARIANT_REACH

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from ..decoding.takes import noise_blocks
 from ..music.encoded import DURATION, DURATIONS, ONSET, PITCH, PITCHES, duration_class
 from ..music.grid import STEP, STEPS
-from ..nn.batching import FORBIDDEN, Arrays, empty_caches, in_blocks, stack
-from ..nn.runner import Runner
-from ..nn.takes import noise_blocks
+from ..runtime.batching import FORBIDDEN, Arrays, empty_caches, in_blocks, stack
+from ..runtime.runner import Runner
 from .labeller import KINDS
 from .shapes import Shape, rhythm_of, shape_of
 from .tokens import VARIANT_REACH, motif_arrays, rhythm_slots, slot_fields, variant_notes

@@ -31,6 +31,7 @@ _TRIADS = {
 class Chord:
     root: int
     pitch_classes: frozenset[int]
+    bass: int  # a pitch class: the root, unless this is a slash chord
 
     @classmethod
     def parse(cls, text: str) -> Chord:
@@ -53,8 +54,8 @@ class Chord:
                 tones -= {_DEGREES[degree]} if sign and not added else set()
                 tones |= {_DEGREES[degree] + (0 if not sign else 1 if sign in "#♯+" else -1)}
         root = semitones_above_c(match["root"]) % 12
-        bass = {semitones_above_c(match["bass"]) % 12} if match["bass"] else set()
-        return cls(root, frozenset({(root + tone) % 12 for tone in tones} | bass))
+        bass = semitones_above_c(match["bass"]) % 12 if match["bass"] else root
+        return cls(root, frozenset({(root + tone) % 12 for tone in tones} | {bass}), bass)
 
 
 class ChordSpan(NamedTuple):

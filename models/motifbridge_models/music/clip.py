@@ -4,13 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain, repeat
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .errors import MotifbridgeError, quoted
 from .files import write_user_file
 from .meter import EARLY, QUARTER, Meter
 from .note import Note, in_order
+from .section import Section
+from .track import Role, Track
+
+if TYPE_CHECKING:
+    from .progression import Progression
 
 MAX_TICK = 2**24  # the largest whole number that survives as an OSC float: 4,369 bars of 4/4
 MAX_NOTES = 200_000
@@ -29,17 +36,18 @@ class Source:
 
 @dataclass(frozen=True, init=False)
 class Clip:
-    """Notes in ticks, 960 to the quarter note. Part 0 is the music being worked on; others are context.
+    """Tracks of notes in ticks, 960 to the quarter note. Part 0 is the music being worked on; others are context.
 
     `length` defaults to the bar line after the last note. A pickup has a negative start.
     """
 
-    parts: tuple[tuple[Note, ...], ...]
+    tracks: tuple[Track, ...]
     meter: Meter
     length: int
     tempo: float | None
-    drums: bool
-    source: Source | None = field(compare=False, repr=False)
+    progression: Progression = field(default=(), compare=False)  # the chords, where they were given or written
+    sections: tuple[Section, ...] = ()
+    source: Source | None = field(default=None, compare=False, repr=False)
 
     def __init__(
         self,
@@ -52,30 +60,74 @@ class Clip:
         drums: bool = False,
         source: Source | None = None,
     ) -> None:
-        parts = tuple(in_order(map(_checked, part)) for part in (notes, *others))
-        if (count := sum(map(len, parts))) > MAX_NOTES:
+        first, *rest = (in_order(map(_checked, part)) for part in (notes, *others))
+        tracks = [Track(first, "drums" if drums else None), *map(Track, rest)]
+        vars(self).update(vars(Clip.of(tracks, meter=meter, length=length, tempo=tempo, source=source)))
+
+    @classmethod
+    def of(
+        cls,
+        tracks: Iterable[Track],
+        *,
+        meter: Meter | str = "4/4",
+        length: int | None = None,
+        tempo: float | None = None,
+        source: Source | None = None,
+    ) -> Clip:
+        """From tracks, whose notes are taken to be in order and in range."""
+        tracks = tuple(tracks)
+        if (count := sum(len(track.notes) for track in tracks)) > MAX_NOTES:
             raise MotifbridgeError(f"the clip has {count} notes; the limit is {MAX_NOTES}", "limit")
         meter = Meter.parse(meter) if isinstance(meter, str) else meter
         if length is None:
-            length = closing_bar_line((note for part in parts for note in part), meter)
+            length = closing_bar_line((note for track in tracks for note in track.notes), meter)
         if not 0 <= length <= MAX_TICK:
             raise MotifbridgeError(f"length is {length}; use 0 to {MAX_TICK} ticks", "limit")
-        vars(self).update(parts=parts, meter=meter, length=length, tempo=tempo, drums=drums, source=source)
+        clip = object.__new__(cls)
+        vars(clip).update(tracks=tracks, meter=meter, length=length, tempo=tempo, source=source)
+        return clip
+
+    @property
+    def parts(self) -> tuple[tuple[Note, ...], ...]:
+        """Each track's notes."""
+        return tuple(track.notes for track in self.tracks)
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        return self.parts[0]
+        return self.tracks[0].notes
+
+    @cached_property
+    def roles(self) -> tuple[Role, ...]:
+        """Each track's role: the one that it states, or else the one that it seems to have."""
+        from .roles import detect_roles
+
+        return detect_roles(self.tracks)
+
+    @property
+    def drums(self) -> bool:
+        """Whether part 0 is drums."""
+        return (self.tracks[0].role or self.roles[0]) == "drums"
 
     @property
     def bars(self) -> int:
         """How many bars the clip reaches into, from bar 1."""
         return self.meter.bar_at(self.length - 1)
 
-    def changed(self, **fields: Any) -> Clip:
-        """A copy with other fields. `parts` must hold ordered Notes: they are not checked again."""
+    def changed(self, *, parts: Sequence[tuple[Note, ...]] | None = None, **fields: Any) -> Clip:
+        """A copy with other fields. `parts` gives the tracks other notes, which are not checked again."""
+        if parts is not None:
+            tracks = chain(self.tracks, repeat(Track()))
+            fields["tracks"] = tuple(t if t.notes is n else replace(t, notes=n) for n, t in zip(parts, tracks))  # noqa: B905
         copy = object.__new__(Clip)
         vars(copy).update(vars(self), **fields)
+        if "tracks" in fields:
+            vars(copy).pop("roles", None)
         return copy
+
+    def with_roles(self, roles: Sequence[Role | None]) -> Clip:
+        """States the roles of the first tracks. None leaves a track as it is."""
+        pairs = zip(self.tracks, chain(roles, repeat(None)), strict=False)
+        return self.changed(tracks=tuple(replace(track, role=role) if role else track for track, role in pairs))
 
     def refuse_drums(self, operation: str) -> None:
         if self.drums:
@@ -88,7 +140,7 @@ class Clip:
         source = self.source and replace(
             self.source, lanes=(*self.source.lanes[:index], None, *self.source.lanes[index:])
         )
-        return self.changed(parts=(*self.parts[:index], (), *self.parts[index:]), source=source)
+        return self.changed(tracks=(*self.tracks[:index], Track(), *self.tracks[index:]), source=source)
 
     def excerpt(self, first_bar: int, bars: int) -> Clip:
         """Those bars as a clip of their own."""
@@ -97,7 +149,8 @@ class Clip:
             tuple(n._replace(start=n.start - start) for n in part if start <= n.start + EARLY < end)
             for part in self.parts
         )
-        return self.changed(parts=parts, meter=self.meter.from_bar(first_bar), length=end - start, source=None)
+        meter = self.meter.from_bar(first_bar)
+        return self.changed(parts=parts, meter=meter, length=end - start, progression=(), sections=(), source=None)
 
     @classmethod
     def read(cls, path: str | Path, track: int | str | None = None) -> Clip:

@@ -1,6 +1,7 @@
 """MIDI file to Clip."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import mido
@@ -86,10 +87,17 @@ def read_tempo(events: Events) -> float | None:
 
 
 def read_meter(events: Events) -> Meter:
+    origin, changes = events.origin, events.of_type("time_signature")
+    return meter_of((events.ticks(time - origin), Signature(m.numerator, m.denominator)) for time, m in changes)
+
+
+def meter_of(changes: Iterable[tuple[int, Signature]]) -> Meter:
+    """From each time signature and its tick."""
     bars: list[Signature] = []
-    current, bar_line, origin = Signature(4, 4), 0, events.origin
-    for time, message in events.of_type("time_signature"):
-        tick = events.ticks(time - origin)
+    current, bar_line = Signature(4, 4), 0
+    for tick, signature in changes:
+        if signature == current:  # restated, perhaps in mid-bar
+            continue
         if tick > MAX_TICK:
             break
         whole, remainder = divmod(max(tick - bar_line, 0), current.ticks)
@@ -99,7 +107,7 @@ def read_meter(events: Events) -> Meter:
         if remainder >= QUARTER // 8:
             bars.append(signature_lasting(remainder))
             bar_line += bars[-1].ticks
-        current = Meter((Signature(message.numerator, message.denominator),)).signature(1)
+        current = Meter((signature,)).signature(1)
     return Meter((*bars, current))
 
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import relu
 
-from ...nn.blocks import Fields, Tensors, barred, embedding, rows
+from ...decoding.blocks import Fields, Tensors, barred, embedding, rows
 from ..echo_sources import ZONES
 from .views import FARTHEST_EDGE, FARTHEST_SHIFT, VIEWS
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import relu
 
-from ...nn.blocks import Tensors, embedding
+from ...decoding.blocks import Tensors, embedding
 from .roll import ANCHORS, DEGREES, OCTAVES, ROWS, SLOTS
 
 _SMALL_ODDS = 0.02

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...nn.blocks import Tensors
+from ...decoding.blocks import Tensors
 from .network import Config, Network
 
 

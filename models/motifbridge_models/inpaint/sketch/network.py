@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
 
-from ...nn.blocks import Block, Fields, Rotary, Tensors, barred, rows
+from ...decoding.blocks import Block, Fields, Rotary, Tensors, barred, rows
 from ..network import BEAT_PLACES, PERIODS_IN_BARS
 from ..tokens import MARK_CLASSES
 from .borrowing import DRAFTS, FirstLook, SecondLook, blend

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...nn.batching import stack
-from ...nn.runner import Runner
+from ...runtime.batching import stack
+from ...runtime.runner import Runner
 from ..problem import Problem
 from .roll import Roll
 from .views import arrays

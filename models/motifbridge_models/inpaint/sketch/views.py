@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ...nn.batching import Arrays
+from ...runtime.batching import Arrays
 from ..echo_sources import Beats
 from ..problem import Problem
 from .roll import ANCHORS, DEGREES, OCTAVES, ROWS, SLOTS, Roll

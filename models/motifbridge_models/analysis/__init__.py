@@ -1,1 +1,0 @@
-"""What a clip is made of. It may draw on every family."""

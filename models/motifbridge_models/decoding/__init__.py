@@ -1,0 +1,1 @@
+"""What the models share: Transformer blocks, sampling, and takes from seeds."""

@@ -1,0 +1,148 @@
+"""Transformer pieces. Masks are additive, and a cache is passed in and handed back."""
+
+from collections.abc import Sequence
+from math import tau
+
+import torch
+from torch import Tensor, nn
+
+from ..runtime.batching import FORBIDDEN
+
+Tensors = dict[str, Tensor]
+Turn = tuple[Tensor, Tensor]  # cosines and sines, each [batch, 1, positions, head width]
+Memory = tuple[
+    Tensor, Tensor
+]  # keys [batch, heads, head width, positions], values [batch, heads, positions, head width]
+
+
+def barred(allowed: Tensor) -> Tensor:
+    """An additive mask from zeros and ones, or from booleans."""
+    return (1 - allowed.float()) * FORBIDDEN
+
+
+def rows(table: Tensor, index: Tensor) -> Tensor:
+    """table [batch, n, width] at index [batch, positions]."""
+    return table.gather(1, index[..., None].expand(-1, -1, table.shape[-1]))
+
+
+class Rotary(nn.Module):
+    """Rotary positions with chosen periods, so that attention can find "a bar ago" at any note density."""
+
+    speeds: Tensor
+    signs: Tensor
+
+    def __init__(self, head_width: int, periods: Sequence[float]) -> None:
+        super().__init__()
+        speeds = torch.zeros(head_width // 2)  # pairs left at zero carry content alone
+        speeds[: len(periods)] = tau / torch.tensor(periods[: len(speeds)])
+        self.register_buffer("speeds", torch.cat([speeds, speeds]), persistent=False)
+        self.register_buffer("signs", torch.ones(head_width).index_fill(0, torch.arange(len(speeds)), -1), False)
+
+    def forward(self, clock: Tensor) -> Turn:
+        angles = clock[:, None, :, None] * self.speeds
+        return angles.cos(), angles.sin() * self.signs
+
+
+class Heads(nn.Module):
+    """Projects to several sets of heads, and turns the first `turned` sets."""
+
+    swap: Tensor
+
+    def __init__(self, width: int, heads: int, sets: int, turned: int) -> None:
+        super().__init__()
+        self.heads, self.head_width, self.turned, self.sets = heads, width // heads, turned, sets
+        self.project = nn.Linear(width, sets * width, bias=False)
+        self.register_buffer("swap", torch.eye(self.head_width).roll(self.head_width // 2, 0), persistent=False)
+
+    def forward(self, x: Tensor, turn: Turn) -> list[Tensor]:
+        """Each [batch, heads, positions, head width]."""
+        shape = (x.shape[0], -1, self.sets * self.heads, self.head_width)
+        sets = list(self.project(x).reshape(shape).transpose(1, 2).split(self.heads, dim=1))
+        cos, sin = (part.to(sets[0].dtype) for part in turn)
+        return [part * cos + part @ self.swap * sin for part in sets[: self.turned]] + sets[self.turned :]
+
+
+def attend(queries: Tensor, memories: Sequence[Memory], mask: Tensor) -> Tensor:
+    """One softmax over several memories, which are never copied together. Returns [batch, positions, width]."""
+    scores = [queries @ keys for keys, _ in memories]
+    weights = (torch.cat(scores, dim=-1) + mask.to(scores[0].dtype)).softmax(dim=-1)
+    mixed, used = [], 0
+    for _, values in memories:
+        mixed.append(weights[..., used : used + values.shape[2]] @ values)
+        used = used + values.shape[2]
+    return sum(mixed[1:], mixed[0]).transpose(1, 2).flatten(2)
+
+
+class FeedForward(nn.Sequential):
+    def __init__(self, width: int, inner: int) -> None:
+        super().__init__(
+            nn.LayerNorm(width),
+            nn.Linear(width, inner, bias=False),
+            nn.GELU(),
+            nn.Linear(inner, width, bias=False),
+        )
+
+
+class Block(nn.Module):
+    """Attention over an optional encoder memory and the block's own positions, then a feed-forward layer."""
+
+    def __init__(self, width: int, heads: int, inner: int, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width)
+        self.heads = Heads(width, heads, sets=3, turned=2)
+        self.merge = nn.Linear(width, width, bias=False)
+        self.feed_forward = FeedForward(width, inner)
+        self.dropout = nn.Dropout(dropout)
+        self.scale = (width // heads) ** -0.5
+
+    def forward(
+        self, x: Tensor, turn: Turn, mask: Tensor, memory: Memory | None = None, cache: Memory | None = None
+    ) -> tuple[Tensor, Memory]:
+        """With a `cache`, x is one new position, and it pushes the oldest out."""
+        queries, keys, values = self.heads(self.norm(x), turn)
+        own = extended(cache, (keys.transpose(2, 3), values))
+        x = x + self.dropout(self.merge(attend(queries * self.scale, [memory, own] if memory else [own], mask)))
+        return x + self.dropout(self.feed_forward(x)), own
+
+
+def extended(cache: Memory | None, new: Memory) -> Memory:
+    if cache is None:
+        return new
+    return torch.cat([cache[0][..., 1:], new[0]], dim=3), torch.cat([cache[1][:, :, 1:], new[1]], dim=2)
+
+
+def read_caches(state: Tensors, layers: int) -> tuple[Tensor, list[Memory]]:
+    """The mask [batch, 1, 1, reach] once this step has joined the caches, and the caches."""
+    mask = nn.functional.pad(state["seen"][:, 1:], (0, 1))[:, None, None]
+    return mask, [(state[f"keys_{layer}"], state[f"values_{layer}"]) for layer in range(layers)]
+
+
+def next_caches(mask: Tensor, caches: list[Memory]) -> Tensors:
+    state = {"next_seen": mask[:, 0, 0]}
+    for layer, (keys, values) in enumerate(caches):
+        state |= {f"next_keys_{layer}": keys, f"next_values_{layer}": values}
+    return state
+
+
+def embedding(classes: int, width: int, scale: float = 0.3) -> nn.Embedding:
+    table = nn.Embedding(classes, width)
+    nn.init.normal_(table.weight, std=scale)
+    return table
+
+
+class Fields(nn.Module):
+    """The sum of one embedding for each column of an integer tensor."""
+
+    offsets: Tensor
+
+    def __init__(self, sizes: Sequence[int], width: int) -> None:
+        super().__init__()
+        self.table = embedding(sum(sizes), width)
+        self.register_buffer("offsets", torch.tensor([0, *sizes[:-1]]).cumsum(0), persistent=False)
+
+    def forward(self, classes: Tensor) -> Tensor:
+        if not self.training:
+            return self.table(classes + self.offsets).sum(dim=-2)
+        # The same sum without the large intermediate; it has no counterpart in an exported graph.
+        flat = (classes + self.offsets).flatten(0, -2)
+        return nn.functional.embedding_bag(flat, self.table.weight, mode="sum").unflatten(0, classes.shape[:-1])

@@ -1,0 +1,31 @@
+"""One player's notes, and what that player does in the band."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, get_args
+
+from .note import Note
+
+if TYPE_CHECKING:
+    import numpy as np
+
+Role = Literal["melody", "counter", "chords", "bass", "drums"]  # an arpeggio, a pad or a piano part is "chords"
+ROLES: tuple[Role, ...] = get_args(Role)
+
+
+@dataclass(frozen=True)
+class Track:
+    notes: tuple[Note, ...] = ()  # in order
+    role: Role | None = None  # None leaves it to be detected; `Clip.roles` has the outcome
+    instrument: int | None = field(default=None, compare=False)  # a General MIDI program, from 0
+    name: str = field(default="", compare=False)
+    pedal: tuple[tuple[int, int], ...] = ()  # the ticks at which the sustain pedal goes down, and up again
+
+    @cached_property
+    def array(self) -> np.ndarray:
+        """[notes, (pitch, start, duration, velocity)]"""
+        from .grid import note_array  # numpy is slow to import, and `--help` needs none
+
+        return note_array(self.notes)

@@ -1,1 +1,0 @@
-"""What every model family shares: blocks, sampling, training, weights and runners."""

@@ -1,0 +1,1 @@
+"""One file for each operation. An operation turns a request into constraints, and calls the models."""

@@ -1,0 +1,1 @@
+"""Words to parameters: the prompt reader and the emotion model."""

@@ -1,0 +1,1 @@
+"""The training loop, the corpora, and each model's examples."""

@@ -1,0 +1,1 @@
+"""How the inpainter and a user's style are trained."""

@@ -1,0 +1,66 @@
+"""Fine-tunes the inpainter on a user's own files. A style holds whole weights, so it outlives the shipped ones."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ...music.clip import Clip
+from ...music.errors import MotifbridgeError
+from ...music.files import MIDI_SUFFIXES, write_user_file
+from ...music.take import Ask
+from ...operations.inpaint import extend
+from ...runtime.runner import Runners, shipped_weights
+from ...runtime.styles import style_path
+from ..corpora.midi_folders import read_song
+from ..loop import Progression, Run, Trainer
+from .corpus import Piece, to_piece
+from .recipe import RECIPE
+
+log = logging.getLogger(__name__)
+
+_FEWEST_FILES, _FEWEST_NOTES = 2, 4
+_RECIPE = replace(RECIPE, learning_rate=3e-4, patience=6, check_every=15, validation_updates=6)
+
+
+def read_folder(folder: Path) -> list[Piece]:
+    if not folder.is_dir():
+        raise MotifbridgeError(f"{folder} is not a folder")
+    pieces = []
+    for path in sorted(path for path in folder.rglob("*") if path.suffix.lower() in MIDI_SUFFIXES):
+        try:
+            song = read_song(path)
+            if sum(map(len, song.clip.parts)) < _FEWEST_NOTES or not song.clip.bars:
+                raise MotifbridgeError(f"it has fewer than {_FEWEST_NOTES} notes")
+            pieces.append(to_piece(song))
+        except MotifbridgeError as error:
+            log.warning("skipped %s: %s", path, error)
+    if len(pieces) < _FEWEST_FILES:
+        raise MotifbridgeError(
+            f"{folder} has {len(pieces)} readable MIDI files; a style needs at least {_FEWEST_FILES}"
+        )
+    return pieces
+
+
+def fine_tune(pieces: list[Piece], run: Run) -> Progression:
+    """Every sixth file is held out, and the weights that suit those best are kept."""
+    trainer = Trainer(_RECIPE, run)
+    trainer.fit([piece for number, piece in enumerate(pieces) if number % 6 != 1], pieces[1::6])
+    return trainer.progression
+
+
+def train_style(folder: Path, name: str, run: Run, overwrite: bool = False) -> Path:
+    path = style_path(name)
+    if path.exists() and not overwrite:
+        raise MotifbridgeError(f"the style {name} exists; choose another name, or add --overwrite")
+    pieces = read_folder(folder)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    log.info("training on %d files", len(pieces))
+    # Beside the styles, so that a folder that cannot be written fails now and not ten minutes later.
+    with TemporaryDirectory(dir=path.parent) as scratch:
+        run = replace(run, out=Path(scratch), start_from=run.start_from or shipped_weights("inpaint"))
+        if fine_tune(pieces, run).best_updates == 0:
+            raise MotifbridgeError("training did not suit the held-out files any better; add more files of one kind")
+        write_user_file(path, run.weights.read_bytes(), overwrite)
+    extend(Runners(), Clip(), Ask(style=name), bars=1)  # prepares its graphs, so that its first request is quick
+    return path

@@ -1,0 +1,200 @@
+"""The training loop of every family: bounded by time, resumable, on a CPU or CUDA."""
+
+import io
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from itertools import islice
+from math import inf
+from pathlib import Path
+
+import numpy as np
+import torch
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TimeRemainingColumn
+
+from ..music.errors import MotifbridgeError
+from ..music.files import write_whole
+from ..runtime.batching import Arrays
+from ..runtime.weights import Weights
+from .corpora.song import Split
+from .recipe import Recipe
+
+log = logging.getLogger(__name__)
+
+_WARM_UP_UPDATES = 60
+_CHECKS = 20  # validations and checkpoints in one run
+
+
+@dataclass(frozen=True)
+class Run:
+    data: Path | None  # not needed once `out` holds the encoded songs
+    out: Path
+    minutes: float  # in all, over every resumption
+    preset: str = "compact"
+    device: str = "cpu"
+    threads: int = 1
+    seed: int = 0
+    start_from: Path | None = None
+    updates: int | None = None  # a second budget, for comparing runs on a machine whose speed varies
+
+    @property
+    def weights(self) -> Path:
+        return self.out / "weights.safetensors"
+
+
+@dataclass
+class Progression:
+    preset: str
+    seconds: float = 0.0
+    updates: int = 0
+    best_loss: float = inf
+    best_updates: int = 0
+    checks_since_best: int = 0
+
+
+def encoded_pieces(recipe: Recipe, run: Run, split: Split) -> list[Arrays]:
+    """Read from the corpora once, and then from the run's folder, which can travel to another machine."""
+    path = run.out / f"{split}.npz"
+    if not path.exists():
+        if run.data is None:
+            raise MotifbridgeError(f"{run.out} holds no encoded songs yet; give --data")
+        log.info("encoding the %s songs", split)
+        found = recipe.pieces(run.data, split)
+        arrays = {f"{number}/{name}": a for number, piece in enumerate(found) for name, a in piece.items()}
+        if not arrays:
+            raise MotifbridgeError(f"{run.data} has no songs for the {split} split; it needs more music")
+        buffer = io.BytesIO()
+        np.savez_compressed(buffer, allow_pickle=False, **arrays)
+        write_whole(path, buffer.getvalue())
+    pieces: dict[str, Arrays] = defaultdict(dict)
+    with np.load(path) as stored:
+        for key in stored:
+            number, name = key.split("/")
+            pieces[number][name] = stored[key]
+    return list(pieces.values())
+
+
+class Trainer:
+    def __init__(self, recipe: Recipe, run: Run) -> None:
+        if run.preset not in recipe.presets:
+            raise MotifbridgeError(f"preset is {run.preset!r}; use {' or '.join(recipe.presets)}")
+        self.recipe, self.run = recipe, run
+        torch.set_num_threads(run.threads)
+        torch.manual_seed(run.seed)
+        self.network = recipe.network(recipe.presets[run.preset]).to(run.device)
+        self.optimisers = _optimisers(self.network, recipe)
+        self.progression = Progression(run.preset)
+        self.checkpoint = run.out / "checkpoint.pt"
+        # bfloat16 is twice as fast where the processor has it, and far slower where it is emulated.
+        cuda = run.device == "cuda"
+        self.half = torch.cuda.is_bf16_supported(False) if cuda else torch.cpu._is_avx512_bf16_supported()
+        if self.checkpoint.exists():
+            self._resume()
+        elif run.start_from:
+            tensors = Weights.read(run.start_from).tensors
+            self.network.load_state_dict({name: torch.from_numpy(array) for name, array in tensors.items()})
+
+    def fit(self, training: Sequence[Arrays], validation: Sequence[Arrays]) -> float:
+        """Trains until the time is spent, keeps the weights that validate best, and returns their loss."""
+        state = self.progression
+        self.recipe.prime(self.network, training)
+        held_out = self.recipe.batches(validation, np.random.default_rng(0))
+        checks = [group for groups in islice(held_out, self.recipe.validation_updates) for group in groups]
+        updates = self.recipe.batches(training, np.random.default_rng([self.run.seed, state.updates]))
+        if self.run.start_from and not state.updates:  # fine-tuning must never leave worse weights than it found
+            self._check(checks, [])
+        began, losses = time.monotonic() - state.seconds, []
+        columns = ("{task.description}", BarColumn(), TimeRemainingColumn())
+        with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+            task = bar.add_task("training", total=1)
+            while (before := self._spent()) < 1 and state.checks_since_best < self.recipe.patience:
+                losses.append(self._update(next(updates), before))
+                state.seconds = time.monotonic() - began
+                bar.update(task, completed=self._spent(), description=f"loss {np.mean(losses[-50:]):.3f}")
+                often = self.recipe.check_every and state.updates % self.recipe.check_every == 0
+                if often or int(before * _CHECKS) < int(self._spent() * _CHECKS):
+                    self._check(checks, losses)
+                    losses = []
+        return state.best_loss
+
+    def _spent(self) -> float:
+        """The share of the budget that is used."""
+        state, run = self.progression, self.run
+        return max(state.seconds / 60 / run.minutes if run.minutes else 1, state.updates / (run.updates or inf))
+
+    def _loss(self, group: Arrays) -> torch.Tensor:
+        with torch.autocast(self.run.device, torch.bfloat16, enabled=self.half and self.recipe.half_precision):
+            return self.network.loss({name: torch.from_numpy(a).to(self.run.device) for name, a in group.items()})
+
+    def _update(self, groups: list[Arrays], spent: float) -> float:
+        self.progression.updates += 1
+        rate = min(self.progression.updates / _WARM_UP_UPDATES, 1, 0.02 + (1 - spent) / 0.7)
+        total = 0.0
+        for group in groups:
+            loss = self._loss(group) / len(groups)
+            loss.backward()
+            total += loss.item()
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
+        for optimiser in self.optimisers:
+            optimiser.param_groups[0]["lr"] = self.recipe.learning_rate * rate
+            optimiser.step()
+            optimiser.zero_grad()
+        return total
+
+    def _check(self, groups: list[Arrays], training_losses: list[float]) -> None:
+        state = self.progression
+        self.network.eval()
+        with torch.no_grad():
+            loss = float(np.mean([self._loss(group).item() for group in groups]))
+        self.network.train()
+        trained = f"training {np.mean(training_losses):.3f}, " if training_losses else ""
+        log.info("%.1f min, %d updates: %svalidation %.3f", state.seconds / 60, state.updates, trained, loss)
+        state.checks_since_best += 1
+        if loss < state.best_loss:
+            state.best_loss, state.best_updates, state.checks_since_best = loss, state.updates, 0
+            tensors = {name: tensor.cpu().numpy() for name, tensor in self.network.state_dict().items()}
+            facts = asdict(state) | {
+                "device": self.run.device,
+                "threads": self.run.threads,
+                "seed": self.run.seed,
+            }
+            Weights(tensors, asdict(self.network.config), facts).write(self.run.weights)
+        buffer = io.BytesIO()
+        parts = [part.state_dict() for part in (self.network, *self.optimisers)]
+        torch.save({"parts": parts, "progression": asdict(state)}, buffer)
+        write_whole(self.checkpoint, buffer.getvalue())
+
+    def _resume(self) -> None:
+        stored = torch.load(self.checkpoint, map_location=self.run.device, weights_only=True)
+        self.progression = Progression(**stored["progression"])
+        if self.progression.preset != self.run.preset:
+            raise MotifbridgeError(f"{self.run.out} holds a {self.progression.preset} run; choose another --out")
+        for part, state in zip((self.network, *self.optimisers), stored["parts"], strict=True):
+            part.load_state_dict(state)
+        self.progression.checks_since_best = 0
+        log.info("resuming after %.1f min", self.progression.seconds / 60)
+
+
+def _optimisers(network: torch.nn.Module, recipe: Recipe) -> list[torch.optim.Optimizer]:
+    """Muon for the square-ish inner matrices, which it trains in far fewer updates; AdamW for the rest."""
+    inner = [
+        parameter
+        for name, module in network.named_modules()
+        if isinstance(module, torch.nn.Linear | torch.nn.GRU) and not name.endswith("_head")
+        for parameter in module.parameters()
+        if parameter.ndim == 2 and min(parameter.shape) >= 32
+    ]
+    rest = [parameter for parameter in network.parameters() if all(parameter is not other for other in inner)]
+    return [
+        torch.optim.Muon(inner, weight_decay=recipe.weight_decay, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=recipe.weight_decay / 5, fused=True),
+    ]
+
+
+def train(recipe: Recipe, run: Run) -> float:
+    trainer = Trainer(recipe, run)
+    run.out.mkdir(parents=True, exist_ok=True)
+    return trainer.fit(encoded_pieces(recipe, run, "train"), encoded_pieces(recipe, run, "validation"))

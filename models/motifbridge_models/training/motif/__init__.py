@@ -1,0 +1,1 @@
+"""How the variant and phrase models are trained."""

@@ -1,0 +1,28 @@
+"""What a family gives the shared training loop."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..runtime.batching import Arrays
+from .corpora.song import Split
+
+
+@dataclass(frozen=True)
+class Recipe:
+    presets: Mapping[str, Any]  # each a Config dataclass
+    network: Callable[[Any], Any]  # Config to a module with `loss(batch)`
+    pieces: Callable[[Path, Split], Iterable[Arrays]]  # data folder to encoded songs
+    batches: Callable[[Sequence[Arrays], np.random.Generator], Iterator[list[Arrays]]]  # the groups of one update
+    prime: Callable[[Any, Sequence[Arrays]], None] = lambda network, pieces: None  # fills tables that are not learned
+    learning_rate: float = 2.5e-3
+    weight_decay: float = 0.05
+    patience: float = float("inf")  # checks without a better validation loss, after which the run ends
+    check_every: int | None = (
+        None  # updates between checks, for data so small that the usual twenty would miss the best
+    )
+    validation_updates: int = 24
+    half_precision: bool = True  # narrow layers of many shapes train faster without it
