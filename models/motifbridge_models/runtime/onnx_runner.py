@@ -18,6 +18,10 @@ from .runner import Runner
 
 log = logging.getLogger(__name__)
 
+# The package's ORT_DISABLE_TELEMETRY comes too late if the host program loaded ONNX Runtime before us, and builds for
+# Windows that report through ETW never read it.
+onnxruntime.disable_telemetry_events()
+
 _VERSIONS_KEPT = 12  # of one graph: styles, and earlier releases
 
 
