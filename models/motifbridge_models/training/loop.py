@@ -3,9 +3,9 @@
 import io
 import logging
 import time
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from itertools import islice
 from math import inf
 from pathlib import Path
@@ -14,18 +14,23 @@ import numpy as np
 import torch
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TimeRemainingColumn
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
+from ..decoding.blocks import Tensors
 from ..music.errors import MotifbridgeError
 from ..music.files import write_whole
 from ..runtime.batching import Arrays
 from ..runtime.weights import Weights
 from .corpora.song import Split
+from .pieces import read_pieces, write_pieces
 from .recipe import Recipe
 
 log = logging.getLogger(__name__)
 
 _WARM_UP_UPDATES = 60
 _CHECKS = 20  # validations and checkpoints in one run
+_NEW_WEIGHT_SCALE = 0.2
+_ADAM_SHARE = 0.6  # of Muon's learning rate
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Run:
     minutes: float  # in all, over every resumption
     preset: str = "compact"
     device: str = "cpu"
-    threads: int = 1
+    threads: int = 1  # on a GPU, all but one of them make batches
     seed: int = 0
     start_from: Path | None = None
     updates: int | None = None  # a second budget, for comparing runs on a machine whose speed varies
@@ -62,19 +67,25 @@ def encoded_pieces(recipe: Recipe, run: Run, split: Split) -> list[Arrays]:
         if run.data is None:
             raise MotifbridgeError(f"{run.out} holds no encoded songs yet; give --data")
         log.info("encoding the %s songs", split)
-        found = recipe.pieces(run.data, split)
-        arrays = {f"{number}/{name}": a for number, piece in enumerate(found) for name, a in piece.items()}
-        if not arrays:
+        if not write_pieces(path, recipe.pieces(run.data, split)):
             raise MotifbridgeError(f"{run.data} has no songs for the {split} split; it needs more music")
-        buffer = io.BytesIO()
-        np.savez_compressed(buffer, allow_pickle=False, **arrays)
-        write_whole(path, buffer.getvalue())
-    pieces: dict[str, Arrays] = defaultdict(dict)
-    with np.load(path) as stored:
-        for key in stored:
-            number, name = key.split("/")
-            pieces[number][name] = stored[key]
-    return list(pieces.values())
+    return read_pieces(path)
+
+
+class _Updates(IterableDataset):
+    """Each update's groups as tensors. Every process that draws them has its own random stream."""
+
+    def __init__(self, recipe: Recipe, pieces: Sequence[Arrays], seed: list[int]) -> None:
+        self.batches, self.pieces, self.seed = recipe.batches, pieces, seed
+
+    def __iter__(self) -> Iterator[list[Tensors]]:
+        worker = get_worker_info()
+        rng = np.random.default_rng([*self.seed, worker.id] if worker else self.seed)
+        return (list(map(_tensors, groups)) for groups in self.batches(self.pieces, rng))
+
+
+def _tensors(group: Arrays) -> Tensors:
+    return {name: torch.from_numpy(array) for name, array in group.items()}
 
 
 class Trainer:
@@ -82,28 +93,37 @@ class Trainer:
         if run.preset not in recipe.presets:
             raise MotifbridgeError(f"preset is {run.preset!r}; use {' or '.join(recipe.presets)}")
         self.recipe, self.run = recipe, run
-        torch.set_num_threads(run.threads)
+        cuda = run.device == "cuda"
+        torch.set_num_threads(1 if cuda else run.threads)
         torch.manual_seed(run.seed)
         self.network = recipe.network(recipe.presets[run.preset]).to(run.device)
-        self.optimisers = _optimisers(self.network, recipe)
         self.progression = Progression(run.preset)
         self.checkpoint = run.out / "checkpoint.pt"
         # bfloat16 is twice as fast where the processor has it, and far slower where it is emulated.
-        cuda = run.device == "cuda"
         self.half = torch.cuda.is_bf16_supported(False) if cuda else torch.cpu._is_avx512_bf16_supported()
+        self.optimisers = _optimisers(self.network, recipe, self.half and recipe.muon)
         if self.checkpoint.exists():
             self._resume()
         elif run.start_from:
-            tensors = Weights.read(run.start_from).tensors
-            self.network.load_state_dict({name: torch.from_numpy(array) for name, array in tensors.items()})
+            self._start_from(recipe.grown(Weights.read(run.start_from)))
+
+    def _start_from(self, weights: Weights) -> None:
+        """What an older network was padded with is zero, and learns only once it has small random values."""
+        fresh, tensors = self.network.state_dict(), _tensors(weights.tensors)
+        for name, parameter in self.network.named_parameters():
+            small = fresh[name].cpu() * (_NEW_WEIGHT_SCALE if parameter.ndim > 1 else 1)
+            tensors[name] = torch.where(tensors[name] == 0, small, tensors[name])
+        self.network.load_state_dict(tensors)
 
     def fit(self, training: Sequence[Arrays], validation: Sequence[Arrays]) -> float:
         """Trains until the time is spent, keeps the weights that validate best, and returns their loss."""
         state = self.progression
         self.recipe.prime(self.network, training)
         held_out = self.recipe.batches(validation, np.random.default_rng(0))
-        checks = [group for groups in islice(held_out, self.recipe.validation_updates) for group in groups]
-        updates = self.recipe.batches(training, np.random.default_rng([self.run.seed, state.updates]))
+        checks = [_tensors(group) for groups in islice(held_out, self.recipe.validation_updates) for group in groups]
+        workers = self.run.threads - 1 if self.run.device == "cuda" else 0
+        stream = _Updates(self.recipe, training, [self.run.seed, state.updates])
+        updates = iter(DataLoader(stream, batch_size=None, num_workers=workers, pin_memory=workers > 0))
         if self.run.start_from and not state.updates:  # fine-tuning must never leave worse weights than it found
             self._check(checks, [])
         began, losses = time.monotonic() - state.seconds, []
@@ -125,11 +145,11 @@ class Trainer:
         state, run = self.progression, self.run
         return max(state.seconds / 60 / run.minutes if run.minutes else 1, state.updates / (run.updates or inf))
 
-    def _loss(self, group: Arrays) -> torch.Tensor:
+    def _loss(self, group: Tensors) -> torch.Tensor:
         with torch.autocast(self.run.device, torch.bfloat16, enabled=self.half and self.recipe.half_precision):
-            return self.network.loss({name: torch.from_numpy(a).to(self.run.device) for name, a in group.items()})
+            return self.network.loss({name: t.to(self.run.device, non_blocking=True) for name, t in group.items()})
 
-    def _update(self, groups: list[Arrays], spent: float) -> float:
+    def _update(self, groups: list[Tensors], spent: float) -> float:
         self.progression.updates += 1
         rate = min(self.progression.updates / _WARM_UP_UPDATES, 1, 0.02 + (1 - spent) / 0.7)
         total = 0.0
@@ -139,12 +159,12 @@ class Trainer:
             total += loss.item()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
         for optimiser in self.optimisers:
-            optimiser.param_groups[0]["lr"] = self.recipe.learning_rate * rate
+            optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * rate
             optimiser.step()
             optimiser.zero_grad()
         return total
 
-    def _check(self, groups: list[Arrays], training_losses: list[float]) -> None:
+    def _check(self, groups: list[Tensors], training_losses: list[float]) -> None:
         state = self.progression
         self.network.eval()
         with torch.no_grad():
@@ -164,7 +184,7 @@ class Trainer:
             Weights(tensors, asdict(self.network.config), facts).write(self.run.weights)
         buffer = io.BytesIO()
         parts = [part.state_dict() for part in (self.network, *self.optimisers)]
-        torch.save({"parts": parts, "progression": asdict(state)}, buffer)
+        torch.save({"parts": parts, "progression": asdict(state), "half": self.half}, buffer)
         write_whole(self.checkpoint, buffer.getvalue())
 
     def _resume(self) -> None:
@@ -173,13 +193,17 @@ class Trainer:
         if self.progression.preset != self.run.preset:
             raise MotifbridgeError(f"{self.run.out} holds a {self.progression.preset} run; choose another --out")
         for part, state in zip((self.network, *self.optimisers), stored["parts"], strict=True):
-            part.load_state_dict(state)
+            if part is self.network or stored["half"] == self.half:  # another machine may have another optimiser
+                part.load_state_dict(state)
         self.progression.checks_since_best = 0
         log.info("resuming after %.1f min", self.progression.seconds / 60)
 
 
-def _optimisers(network: torch.nn.Module, recipe: Recipe) -> list[torch.optim.Optimizer]:
-    """Muon for the square-ish inner matrices, which it trains in far fewer updates; AdamW for the rest."""
+def _optimisers(network: torch.nn.Module, recipe: Recipe, muon: bool) -> list[torch.optim.Optimizer]:
+    """Muon for the square-ish inner matrices, which it trains in far fewer updates; AdamW for the rest.
+
+    Muon works in bfloat16, and takes seconds a step on a processor that lacks it.
+    """
     inner = [
         parameter
         for name, module in network.named_modules()
@@ -188,10 +212,13 @@ def _optimisers(network: torch.nn.Module, recipe: Recipe) -> list[torch.optim.Op
         if parameter.ndim == 2 and min(parameter.shape) >= 32
     ]
     rest = [parameter for parameter in network.parameters() if all(parameter is not other for other in inner)]
-    return [
-        torch.optim.Muon(inner, weight_decay=recipe.weight_decay, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=recipe.weight_decay / 5, fused=True),
-    ]
+    rate, decay = recipe.learning_rate, recipe.weight_decay
+    adam = partial(torch.optim.AdamW, betas=(0.9, 0.98), fused=True)
+    if muon:
+        first: torch.optim.Optimizer = torch.optim.Muon(inner, rate, decay, adjust_lr_fn="match_rms_adamw")
+    else:
+        first = adam(inner, rate * _ADAM_SHARE, weight_decay=decay)
+    return [first, adam(rest, rate, weight_decay=decay / 5)]
 
 
 def train(recipe: Recipe, run: Run) -> float:
