@@ -1,0 +1,162 @@
+"""Gives each part a role. Drums and the tune are found by classifiers; the rest follows from register and texture."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ..track import Role
+from .classifier import log_odds
+from .names import Hint, hint_of
+from .traits import Traits, drum_inputs, traits_of, tune_inputs
+
+_KITS = (None, 0, 8, 16, 24, 25, 32, 40, 48)  # the programs that also choose a drum kit
+_BASSES = (*range(32, 40), 43, 58)  # with the contrabass and the tuba
+_BASS_TOP, _BASS_INSTRUMENT_TOP = 48, 57  # a line whose median pitch is under this is a bass
+
+# What a name or a program adds to the classifiers' log odds.
+_DRUM_ODDS: dict[Hint | None, float] = {None: 0, "percussion": 6, "drums": 12}
+_PITCHED_NAME_ODDS, _KIT_PROGRAM_ODDS, _PITCHED_PROGRAM_ODDS = -8, -1, -6
+_TUNE_ODDS: dict[Hint | None, float] = {"melody": 20, "lead": 4, "backing": -20, "chords": -20}
+# Chords are the tune only if they are this like one. A line is, unless it is this unlike one and has company.
+_THICK_TUNE_ODDS, _NO_TUNE_ODDS, _COMPANY = -1.5, -4, 3
+
+
+class Part(Protocol):
+    """A Track, or a corpus's lighter stand-in for one."""
+
+    @property
+    def array(self) -> np.ndarray: ...
+    @property
+    def role(self) -> Role | None: ...
+    @property
+    def instrument(self) -> int | None: ...
+    @property
+    def name(self) -> str: ...
+
+
+class _Heard(NamedTuple):
+    part: Part
+    hint: Hint | None
+    traits: Traits | None  # None for a part with no notes, and for stated drums
+
+
+def detect_roles(parts: Sequence[Part]) -> tuple[Role, ...]:
+    """A part that states its role keeps it. Of the others, at most one is the melody."""
+    stated = tuple(part.role for part in parts if part.role)
+    if len(stated) == len(parts):
+        return stated
+    band = _heard(parts)
+    roles = _without_tune(band)
+    if "melody" not in roles and (tune := _tune(band, roles)) is not None:
+        roles[tune] = "melody"
+    return tuple(roles)
+
+
+def is_drums(part: Part) -> bool:
+    return part.role == "drums" if part.role else _is_drums(_heard([part])[0])
+
+
+def likeliest_tune(parts: Sequence[Part]) -> int:
+    """The part to work on when none is named: the melody, or else the part with notes that comes nearest to one."""
+    band, roles = _heard(parts), detect_roles(parts)
+    odds = _tune_odds(band, roles)
+
+    def rank(index: int) -> tuple[bool, int, float]:
+        return bool(len(parts[index].array)), {"melody": 1, "bass": -1, "drums": -2}.get(roles[index], 0), odds[index]
+
+    return max(range(len(parts)), key=rank)
+
+
+def _heard(parts: Sequence[Part]) -> list[_Heard]:
+    uses = Counter(part.name for part in parts if part.role != "drums")
+    return [
+        _Heard(
+            part,
+            hint_of(part.name) if uses[part.name] < 3 else None,  # a name that many share is the song's title
+            traits_of(part.array) if len(part.array) and part.role != "drums" else None,
+        )
+        for part in parts
+    ]
+
+
+def _without_tune(band: list[_Heard]) -> list[Role]:
+    roles: list[Role] = [one.part.role or ("drums" if _is_drums(one) else _by_texture(one)) for one in band]
+    if "bass" not in roles:  # then a low line is the bass, whatever plays it
+        low = [
+            (one.traits.pitch, index)
+            for index, one in enumerate(band)
+            if one.traits and not one.part.role and roles[index] != "drums" and _is_low_line(one, one.traits)
+        ]
+        if low:
+            roles[min(low)[1]] = "bass"
+    return roles
+
+
+def _is_drums(one: _Heard) -> bool:
+    if not one.traits:
+        return one.hint in ("drums", "percussion")
+    program = one.part.instrument
+    if one.hint == "drums" and program in _KITS:
+        return True
+    odds = _DRUM_ODDS.get(one.hint, _PITCHED_NAME_ODDS)
+    odds += 0 if not program else _KIT_PROGRAM_ODDS if program in _KITS else _PITCHED_PROGRAM_ODDS
+    return bool(odds + log_odds("drums", drum_inputs(one.part.array, one.traits)[None])[0] > 0)
+
+
+def _by_texture(one: _Heard) -> Role:
+    traits, is_bass = one.traits, one.hint == "bass" or one.part.instrument in _BASSES
+    if one.hint == "chords":
+        return "chords"
+    if not traits:
+        return "bass" if is_bass else "chords" if one.hint == "keys" else "counter"
+    if is_bass and one.hint != "melody" and (traits.pitch < _BASS_INSTRUMENT_TOP or one.hint == "bass"):
+        return "bass"
+    if not one.part.instrument and not one.hint and _is_low_line(one, traits):
+        return "bass"
+    return "chords" if _is_thick(traits) or _is_arpeggio(traits) else "counter"
+
+
+def _is_low_line(one: _Heard, traits: Traits) -> bool:
+    is_line = traits.thickness < 1.3 and traits.overlap < 1.5
+    return is_line and traits.pitch < _BASS_TOP and one.hint not in ("melody", "chords")
+
+
+def _is_thick(traits: Traits) -> bool:
+    return traits.thickness >= 1.5 or traits.overlap >= 1.7
+
+
+def _is_arpeggio(traits: Traits) -> bool:
+    """An even run that goes from one chord tone to another, and does not stop for breath."""
+    is_running = traits.size >= 3 and traits.pace < -0.3 and traits.steadiness >= 0.7 and traits.breaths < 0.05
+    return is_running and traits.skips + traits.leaps >= 0.75
+
+
+def _tune_odds(band: list[_Heard], roles: Sequence[Role]) -> np.ndarray:
+    odds = np.array([_TUNE_ODDS.get(one.hint, 0.0) for one in band], dtype=float)
+    pitched = {index: one.traits for index, one in enumerate(band) if one.traits and roles[index] != "drums"}
+    if pitched:
+        instruments = [band[index].part.instrument for index in pitched]
+        odds[list(pitched)] += log_odds("tune", tune_inputs(list(pitched.values()), instruments))
+    return odds
+
+
+def _tune(band: list[_Heard], roles: list[Role]) -> int | None:
+    odds = _tune_odds(band, roles)
+    free = [
+        index
+        for index, one in enumerate(band)
+        if not one.part.role and roles[index] in ("counter", "chords") and one.hint not in ("backing", "chords")
+    ]
+    company = sum(role in ("counter", "chords") and bool(one.traits) for one, role in zip(band, roles, strict=True))
+    # Parts with notes come first, unless an empty one is named as the tune.
+    for index in sorted(free, key=lambda i: (band[i].hint != "melody" and not band[i].traits, -odds[i])):
+        if band[index].hint == "melody":
+            return index
+        if roles[index] == "chords":
+            if company > 1 and band[index].traits and odds[index] > _THICK_TUNE_ODDS:
+                return index
+        elif company <= _COMPANY or odds[index] > _NO_TUNE_ODDS:
+            return index
+    return None
