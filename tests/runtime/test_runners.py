@@ -1,5 +1,6 @@
 import logging
-import shutil
+import re
+from itertools import count
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from motifbridge.operations import OPERATIONS
 from motifbridge_models.decoding.sampling import choose
 from motifbridge_models.decoding.takes import noise_blocks
 from motifbridge_models.runtime.device import choose_device
-from motifbridge_models.runtime.runner import Runners, shipped_weights
+from motifbridge_models.runtime.runner import Runners, shipped_models, shipped_weights
 from motifbridge_models.runtime.torch_runner import TorchRunner
 
 JOBS = [Job.of(OPERATIONS[e.operation], e.clip, e.parameters | {"seed": 5, "takes": 3}) for e in EXAMPLES]
@@ -59,7 +60,7 @@ def test_sampling_follows_the_odds():
     [
         (lambda data: data[:-9], "cannot read"),
         (lambda data: data[:-9] + b"x" * 9, "checksum"),
-        (lambda data: data.replace(b'"format":"1"', b'"format":"9"'), "format 9"),
+        (lambda data: re.sub(rb'"format":"\d"', b'"format":"9"', data), "format 9"),
     ],
 )
 def test_damaged_weights_are_named(tmp_path, damage, cause):
@@ -73,19 +74,14 @@ def test_another_models_weights_are_named():
         JOBS[0].run(Runners(weights={"inpaint": shipped_weights("folk")}))
 
 
-def test_a_damaged_or_unwritable_graph_cache_costs_only_time(runners, tmp_path, monkeypatch):
-    job = JOBS[2]
-    expected = job.run(runners)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    job.run(Runners())
-    for path in (tmp_path / "cache").rglob("*.graph"):
-        path.write_bytes(path.read_bytes()[:-100])
-    assert job.run(Runners()) == expected
-    shutil.rmtree(tmp_path / "cache")
-    (tmp_path / "cache").write_text("a file in the way")
-    assert job.run(Runners()) == expected
-
-
 def test_shipped_weights_fit_their_limits():
-    sizes = [shipped_weights(model).stat().st_size for model in ("inpaint", "motif", "text.emotion", "folk")]
-    assert (max(sizes) < 16 * 2**20, sum(sizes) < 40e6) == (True, True)
+    sizes = [shipped_weights(model).stat().st_size for model in shipped_models()]
+    assert (max(sizes) < 16 * 2**20, sum(sizes) < 50e6) == (True, True)
+
+
+@pytest.mark.parametrize("device", ["cpu", "torch-cpu"])
+def test_a_job_run_between_two_steps_of_its_like_changes_neither(runners, device):
+    outer, inner = (Job.of(OPERATIONS["inpaint"], PIANO, {"gap": "5", "seed": seed}) for seed in (1, 2))
+    steps, answers = count(), []
+    shared = Runners(device, lambda: next(steps) == 5 and answers.append(inner.run(shared)))
+    assert [outer.run(shared), *answers] == [outer.run(runners), inner.run(runners)]

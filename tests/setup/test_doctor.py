@@ -26,8 +26,9 @@ def test_a_healthy_machine_passes(command, server, tmp_path):
     assert "fix: MIDI is off" in said
 
 
-def test_every_shipped_weights_file_is_checked():
-    shipped = set(Path(str(resources.files("motifbridge_models"))).rglob("weights.safetensors"))
+def test_every_shipped_model_is_checked():
+    graphs = Path(str(resources.files("motifbridge_models"))).rglob("graphs.zip")
+    shipped = {path.with_name("weights.safetensors") for path in graphs}
     assert shipped == set(map(shipped_weights, doctor.MODELS))
 
 

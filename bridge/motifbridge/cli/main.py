@@ -17,6 +17,7 @@ from .generate import add_operation
 from .models import add_evaluate, add_train
 from .serve import add_serve
 from .setup import add_doctor, add_install
+from .trace import add_trace
 
 COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None]]] = {
     "serve": ("Answer a DAW over OSC, and play on MIDI ports", add_serve),
@@ -26,6 +27,7 @@ COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None]]] = {
     **{name: (operation.help, partial(add_operation, operation)) for name, operation in OPERATIONS.items()},
     "train": ("Train a model on public corpora, or a style on your own files", add_train),
     "evaluate": ("Measure a model on held-out songs", add_evaluate),
+    "trace": ("Rebuild the graphs that the CPU runs, after a change to a model's code", add_trace),
 }
 
 

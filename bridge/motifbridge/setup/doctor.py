@@ -11,7 +11,7 @@ import numpy as np
 
 from motifbridge_models.music.errors import MotifbridgeError
 from motifbridge_models.runtime.device import has_nvidia_driver
-from motifbridge_models.runtime.runner import shipped_weights
+from motifbridge_models.runtime.runner import shipped_models, shipped_weights
 from motifbridge_models.runtime.styles import style_names, styles_folder
 from motifbridge_models.runtime.weights import Weights
 
@@ -23,7 +23,7 @@ from .daws import DAWS, Daw
 from .installation import Receipt, plan, receipts
 from .places import Places
 
-MODELS = ("inpaint", "inpaint.sketch", "motif", "text.emotion", "folk")
+MODELS = shipped_models()
 _ANSWER_SECONDS = 5
 _LOOPMIDI_STEPS = """Windows has no virtual MIDI ports of its own:
 1. Install loopMIDI, open it, and add the ports "motifbridge out" and "motifbridge in".

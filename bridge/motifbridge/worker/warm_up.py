@@ -1,15 +1,25 @@
 """Runs every model once, so that the first request is as quick as the rest."""
 
-from motifbridge_models.runtime.runner import Runners
+from collections.abc import Iterator
+
+from motifbridge_models.runtime.runner import Runners, shipped_models
 
 from ..examples import EXAMPLES
 from ..job import Job
 from ..operations import OPERATIONS
 
 
-def warm_up(runners: Runners) -> None:
+def example_jobs(takes: int = 1) -> Iterator[Job]:
+    """Each example, and the inpainter's likeliest take, which goes another way."""
     for example in EXAMPLES:
-        operation, parameters = OPERATIONS[example.operation], example.parameters | {"takes": 1}
-        Job.of(operation, example.clip, parameters).run(runners)
-        if example.operation == "inpaint":  # only the likeliest take asks the sketcher
-            Job.of(operation, example.clip, parameters | {"temperature": 0}).run(runners)
+        operation, parameters = OPERATIONS[example.operation], example.parameters | {"takes": takes, "seed": 1}
+        yield Job.of(operation, example.clip, parameters)
+        if example.operation == "inpaint":
+            yield Job.of(operation, example.clip, parameters | {"temperature": 0})
+
+
+def warm_up(runners: Runners) -> None:
+    for model in shipped_models():
+        runners.get(model)
+    for job in example_jobs():
+        job.run(runners)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from threading import Lock
+from threading import RLock
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -13,57 +14,63 @@ import torch
 from ..music.errors import MotifbridgeError
 from .batching import Arrays
 from .fixed_step import FixedStep, Tensors, bucketed
-from .runner import Runner
+from .runner import Runner, read_weights
 from .weights import Weights
 
 _SHAPES_KEPT = 24
 
 
-def load_network(package: str, weights: Path) -> Any:
-    stored = Weights.read(weights)
+def graphs_of(model: str) -> ModuleType:
+    return import_module(f"motifbridge_models.{model}.graphs")
+
+
+def built(model: str, weights: Weights, source: Path) -> Any:
     try:
-        network = import_module(f"{package}.graphs").build(stored.config)
-        network.load_state_dict({name: torch.from_numpy(array) for name, array in stored.tensors.items()})
-    except (TypeError, RuntimeError):
-        raise MotifbridgeError(f"the weights {weights} belong to another model", "weights") from None
+        network = graphs_of(model).build(weights.config)
+        network.load_state_dict({name: torch.from_numpy(array) for name, array in weights.tensors.items()})
+    except (TypeError, RuntimeError) as error:
+        raise MotifbridgeError(f"the weights {source} belong to another model", "weights") from error
     return network.eval().requires_grad_(False)
 
 
+def load_network(package: str, weights: Path) -> Any:
+    model = package.removeprefix("motifbridge_models.")
+    return built(model, read_weights(model, weights), weights)
+
+
 class TorchRunner(Runner):
-    def __init__(self, package: str, weights: Path, checkpoint: Callable[[], None], device: str) -> None:
-        super().__init__(package, weights, checkpoint)
-        self.device = device
-        self.network = load_network(package, weights).to(device)
-        self.graphs = import_module(f"{package}.graphs")
+    def __init__(self, model: str, weights: Weights, network: Any, checkpoint: Callable[[], None], device: str) -> None:
+        super().__init__(weights, checkpoint)
+        self.model, self.device, self.network, self.graphs = model, device, network.to(device), graphs_of(model)
         self._steps: dict[tuple[object, ...], FixedStep] = {}
-        self._lock = Lock()
+        self._lock = RLock()
 
     def _put(self, arrays: Arrays) -> Tensors:
         return {name: torch.tensor(array, device=self.device) for name, array in arrays.items()}
 
-    def run(self, graph: str, feeds: Arrays) -> Arrays:
+    def _run(self, graph: str, feeds: Arrays) -> Arrays:
         results = self.graphs.GRAPHS[graph](self.network, self._put(feeds))
         return {name: tensor.cpu().numpy() for name, tensor in results.items()}
 
-    def _decode(self, graph: str, given: Arrays, state: Arrays, blocks: Iterator[Arrays]) -> np.ndarray:
+    def decode(self, graph: str, given: Arrays, state: Arrays, blocks: Iterator[Arrays]) -> np.ndarray:
         """The host waits for the device once a block of steps, not once a token."""
-        feeds, tokens, step = self._put(bucketed(given, self.graphs.VARYING) | state), [], None
+        block = self._put(next(blocks))
+        feeds = self._put(bucketed(given, self.graphs.VARYING) | state) | {name: t[0] for name, t in block.items()}
+        shapes, tokens = (graph, *(tensor.shape for tensor in feeds.values())), []
         with self._lock:
-            for block in map(self._put, blocks):
-                for inputs in (dict(zip(block, row, strict=True)) for row in zip(*block.values(), strict=True)):
-                    step = step or self._fixed_step(graph, feeds | inputs, list(state))
-                    step.load(inputs)
-                    step()
-                    tokens.append(step.token.clone())
-                if step and step.done.all():
-                    break
-        return torch.stack(tokens, dim=1).cpu().numpy()
-
-    def _fixed_step(self, graph: str, feeds: Tensors, state: list[str]) -> FixedStep:
-        shapes = (graph, *(tensor.shape for tensor in feeds.values()))
-        step = self._steps.pop(shapes, None) or FixedStep(
-            partial(self.graphs.GRAPHS[graph], self.network), feeds, state
-        )
-        self._steps = dict([*self._steps.items(), (shapes, step)][-_SHAPES_KEPT:])
-        step.load(feeds)
-        return step
+            # Taken out while in use: a job that runs inside a checkpoint must not write into these buffers.
+            function = partial(self.graphs.GRAPHS[graph], self.network)
+            step = self._steps.pop(shapes, None) or FixedStep(function, feeds, list(state))
+            try:
+                step.load(feeds)
+                while True:
+                    for row in zip(*block.values(), strict=True):
+                        self.checkpoint()
+                        step.load(dict(zip(block, row, strict=True)))
+                        step()
+                        tokens.append(step.token.clone())
+                    if step.done.all():
+                        return torch.stack(tokens, dim=1).cpu().numpy()
+                    block = self._put(next(blocks))
+            finally:
+                self._steps = dict([*self._steps.items(), (shapes, step)][-_SHAPES_KEPT:])

@@ -14,7 +14,9 @@ from ..music.errors import MotifbridgeError
 from ..music.files import write_whole
 from .batching import Arrays
 
-FORMAT = "1"
+FORMAT = 2  # the files are laid out alike; 1 is from before the inpainter heard a band
+_FORMATS_READ = ("1", "2")
+_METADATA = ("config", "training", "format")
 
 
 @dataclass(frozen=True)
@@ -22,11 +24,12 @@ class Weights:
     tensors: Arrays
     config: dict[str, Any]
     training: dict[str, Any]  # how they came about, for the model card
+    format: int = FORMAT
 
     def write(self, path: Path) -> None:
         """Floats are stored at half precision, which halves the package."""
         tensors = {name: t.astype(np.float16) if t.dtype == np.float32 else t for name, t in self.tensors.items()}
-        metadata = {"format": FORMAT, "config": json.dumps(self.config), "training": json.dumps(self.training)}
+        metadata = {name: json.dumps(getattr(self, name)) for name in _METADATA}
         metadata["checksum"] = _checksum(safetensors.numpy.save(tensors))
         write_whole(path, safetensors.numpy.save(tensors, metadata))
 
@@ -34,7 +37,7 @@ class Weights:
     def read(cls, path: Path) -> "Weights":
         metadata, stored = checked_metadata(path), safetensors.numpy.load_file(path)
         tensors = {name: t.astype(np.float32) if t.dtype == np.float16 else t for name, t in stored.items()}
-        return cls(tensors, metadata["config"], metadata["training"])
+        return cls(tensors, *(metadata[name] for name in _METADATA))
 
 
 def _checksum(file: bytes) -> str:
@@ -47,15 +50,10 @@ def checked_metadata(path: Path) -> dict[str, Any]:
     try:
         with safetensors.safe_open(path, "numpy") as file:
             metadata = file.metadata() or {}
-        if (found := metadata.get("format", "none")) != FORMAT:
-            raise ValueError(f"they have format {found}, and this release reads format {FORMAT}")
+        if (found := metadata.get("format", "none")) not in _FORMATS_READ:
+            raise ValueError(f"they have format {found}, and this release reads up to format {FORMAT}")
         if metadata.get("checksum") != _checksum(path.read_bytes()):
             raise ValueError("the file is damaged (its checksum is wrong)")
-        return metadata | {name: json.loads(metadata[name]) for name in ("config", "training")}
+        return metadata | {name: json.loads(metadata[name]) for name in _METADATA}
     except (OSError, ValueError, KeyError, safetensors.SafetensorError) as error:
         raise MotifbridgeError(f"cannot read the weights {path}: {error}", "weights") from None
-
-
-def read_table(path: Path, name: str) -> np.ndarray:
-    with safetensors.safe_open(path, "numpy") as file:
-        return file.get_tensor(name)
