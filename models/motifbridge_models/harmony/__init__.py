@@ -1,0 +1,1 @@
+"""Harmony: reads the chords that parts play, and writes chords where there are none."""

@@ -1,0 +1,98 @@
+"""Names the chords that parts play.
+
+A small network says where chords change, and how likely each root, quality and bass note is on each beat. Each stretch
+between changes takes its likeliest chord. Ninths and other colours are then read straight from the notes.
+"""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ..music.clip import Clip
+from ..music.progression import Progression, beat_lines, from_chord_track
+from ..music.track import Role
+from .qualities import HAS_TONE, POWER_SHAPE, SHAPES, TONE_BITS, TRIAD_OF, TRIADS, rotated
+from .reader.features import BASS_LINE, CHORDS, LOWEST, PER_HALF, STRUCK, hear
+from .reader.odds import odds
+
+_CHANGE_LOGIT = -1.0  # below even odds: a needless cut heals when both sides get one name, and a missed one does not
+_COLOUR_SHARE = 0.7  # a colour sounds this much, beside the chord's own tones; a passing note sounds less
+_POWER_REACH = 3  # chords on each side, most of which lack a third where power chords are the way of playing
+_BY_TRIAD = np.eye(TRIADS, dtype=np.float32)[TRIAD_OF]  # [qualities, triads]
+
+# The colours that each quality can take, as semitones above its root.
+_COLOURS = ((2,), (2,), (2,), (), (), (), (1, 2, 3, 6, 8, 9), (2, 6, 9), (2, 5), (5,), (), (2, 9), (2,), (2,))
+_COLOUR_BITS = np.array([sum(1 << tone for tone in tones) for tones in _COLOURS])
+
+
+def read_chords(clip: Clip, parts: Iterable[int] | None = None) -> Progression:
+    """The chords that these parts play together; by default, all."""
+    chosen = list(range(len(clip.tracks)) if parts is None else parts)
+    bar_lines = np.array([clip.meter.start(bar) for bar in range(1, max(clip.bars, 1) + 2)])
+    track = read_chord_track([clip.tracks[n].array for n in chosen], [clip.roles[n] for n in chosen], bar_lines)
+    return from_chord_track(track, beat_lines(bar_lines))
+
+
+def read_chord_track(
+    parts: Sequence[np.ndarray], roles: Sequence[Role], bar_lines: np.ndarray, weights: Path | None = None
+) -> np.ndarray:
+    """[beats, (root, tones, bass)], for the beats of `beat_lines(bar_lines)`.
+
+    Each part is [notes, (pitch, start, duration, velocity)] in ticks. Drums are ignored. A long silence has no chord.
+    """
+    lines = beat_lines(bar_lines)
+    beats = len(lines) - 1
+    if not beats:
+        return np.zeros((0, 3), np.int64)
+    heard = hear(parts, roles, bar_lines, lines)
+    layers = heard.chroma[:, :PER_HALF] + heard.chroma[:, PER_HALF:-1]  # [beats, PER_HALF, 12]
+    sounds = layers[:, :STRUCK].reshape(beats, -1).max(axis=1) > 0.5
+    in_force = _in_force(sounds, heard.places[:, 0] > 0)
+    if not in_force.any():
+        return np.zeros((beats, 3), np.int64)
+
+    logits = odds(heard, weights)
+    opens = (logits.change > _CHANGE_LOGIT) | (heard.places[:, 0] > 0)
+    opens[1:] |= in_force[1:] != in_force[:-1]
+    starts = np.flatnonzero(opens)
+    chances = np.exp(logits.chord - logits.chord.max(axis=(1, 2), keepdims=True))
+    chances = np.add.reduceat(chances / chances.sum(axis=(1, 2), keepdims=True), starts)  # [stretches, 12, qualities]
+    root, triad = np.divmod((chances @ _BY_TRIAD).reshape(len(starts), -1).argmax(axis=1), TRIADS)
+    stretch = np.arange(len(starts))
+    quality = (chances[stretch, root] * _BY_TRIAD.T[triad]).argmax(axis=1)
+
+    above_root = (root[:, None] + np.arange(12)) % 12
+    played = np.add.reduceat(layers, starts)[stretch[:, None], :, above_root]  # [stretches, 12, PER_HALF]
+    shape = _coloured(quality, played)
+    bass_logits = np.add.reduceat(logits.bass, starts)[stretch[:, None], above_root]
+    # A bass note from outside the chord is believed only where it is the one lowest note, as in F/G.
+    alone = played[..., LOWEST] > 0.8 * played[..., LOWEST].sum(axis=1, keepdims=True)
+    bass = np.where(HAS_TONE[shape] | alone, bass_logits, -np.inf).argmax(axis=1)
+    chords = np.array([root, rotated(shape | 1 << bass, root), (root + bass) % 12]).T
+    return chords[opens.cumsum() - 1] * in_force[:, None]
+
+
+def _in_force(sounds: np.ndarray, opens_bar: np.ndarray) -> np.ndarray:
+    """[beats]: in a bar where anything sounds, or in one silent bar between two such."""
+    bars = np.logical_or.reduceat(sounds, np.flatnonzero(opens_bar))
+    bars[1:-1] |= bars[:-2] & bars[2:]
+    return bars[opens_bar.cumsum() - 1]
+
+
+def _coloured(quality: np.ndarray, played: np.ndarray) -> np.ndarray:
+    """[stretches]: each chord's tones as bits above its root, with the colours that the chord parts hold."""
+    shape, held = SHAPES[quality], played[..., CHORDS]
+    own = HAS_TONE[shape] & (held > 0)
+    usual = (held * own).sum(axis=1) / np.maximum(own.sum(axis=1), 1)
+    strong = (held > _COLOUR_SHARE * usual[:, None]) @ TONE_BITS * (own.sum(axis=1) >= 2)
+    shape = shape | strong & _COLOUR_BITS[quality]
+
+    loud = held + played[..., BASS_LINE]
+    bare = (held[:, 0] > 0) & (held[:, 7] > 0) & (loud[:, 3] + loud[:, 4] < 0.1 * loud[:, 0])
+    bare &= held[:, 0] + held[:, 7] > 0.85 * held.sum(axis=1)
+    if not bare.any():
+        return shape
+    window = np.ones(2 * _POWER_REACH + 1)
+    nearby, playing = (np.convolve(x, window)[_POWER_REACH:-_POWER_REACH] for x in (bare, held.any(axis=1)))
+    return np.where(bare & (nearby > 0.75 * playing), POWER_SHAPE, shape)
