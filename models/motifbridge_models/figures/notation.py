@@ -1,4 +1,4 @@
-"""Reads the .figures files.
+"""Reads the figures in the text files beside this one.
 
 A figure is a heading, `name | meter | energy | genres | ways`, and a line for each drum or hand. In a line, `|` is a
 bar line and a space ends a beat. A beat is cut evenly among its signs, so `x..x` is sixteenths and `x.x` triplets.
@@ -68,7 +68,7 @@ class Figure(NamedTuple):
 
 @cache
 def library(kind: Kind) -> tuple[Figure, ...]:
-    text = files(__package__).joinpath(f"{kind}.figures").read_text(encoding="utf-8")
+    text = files(__package__).joinpath(f"{kind}.txt").read_text(encoding="utf-8")
     return tuple(read_figure(block, kind) for block in text.strip().split("\n\n") if not block.startswith("#"))
 
 
