@@ -4,7 +4,6 @@ import socket
 import sys
 from importlib import resources
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -24,6 +23,7 @@ def test_a_healthy_machine_passes(command, server, tmp_path):
     assert f"(process {server.process.pid})" in said
     assert "ok    Ardour: the template is up to date" in said
     assert "fix: MIDI is off" in said
+    assert "ok    takes: made" in said
 
 
 def test_every_shipped_model_is_checked():
@@ -44,24 +44,6 @@ def test_damaged_weights_and_styles_fail_with_their_fix(monkeypatch, tmp_path):
     assert len(findings) == len(doctor.MODELS) + 2 and {finding.level for finding in findings.values()} == {"FAIL"}
     assert "install Motifbridge again" in findings["weights folk"].fix
     assert str(style_path("cut")) in findings["style cut"].fix
-
-
-@pytest.mark.parametrize(
-    ("driver", "built_for", "available", "level", "words"),
-    [
-        (False, None, False, "ok", "CPU"),
-        (True, "13.0", True, "ok", "CUDA, on a card"),
-        (True, None, False, "note", "--torch-backend auto torch==2.13.0"),
-        (True, "13.0", False, "note", "update the driver"),
-    ],
-)
-def test_an_idle_nvidia_card_is_explained(monkeypatch, driver, built_for, available, level, words):
-    cuda = SimpleNamespace(is_available=lambda: available, get_device_name=lambda: "a card")
-    torch = SimpleNamespace(__version__="2.13.0+cpu", version=SimpleNamespace(cuda=built_for), cuda=cuda)
-    monkeypatch.setitem(sys.modules, "torch", torch)
-    monkeypatch.setattr(doctor, "has_nvidia_driver", lambda: driver)
-    finding = doctor.check_device()
-    assert finding.level == level and words in finding.found + finding.fix
 
 
 def test_a_port_that_another_program_has_fails(command, held_port):

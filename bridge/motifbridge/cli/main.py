@@ -11,7 +11,9 @@ from functools import partial
 from motifbridge_models.music.errors import MotifbridgeError
 
 from ..operations import OPERATIONS
+from ..setup.extras import extra_for, install_command
 from ..version import VERSION
+from .check_cuda import add_check_cuda
 from .demo import add_demo
 from .generate import add_operation
 from .models import add_evaluate, add_train
@@ -24,6 +26,7 @@ COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None]]] = {
     "demo": ("Start a server, ask it for takes, and show and save them", add_demo),
     "install": ("Install a DAW's template, or start the server at login", add_install),
     "doctor": ("Check this machine, and give the fix for each fault", add_doctor),
+    "check-cuda": ("Check that the GPU writes the same notes as the CPU, and time both", add_check_cuda),
     **{name: (operation.help, partial(add_operation, operation)) for name, operation in OPERATIONS.items()},
     "train": ("Train a model on public corpora, or a style on your own files", add_train),
     "evaluate": ("Measure a model on held-out songs", add_evaluate),
@@ -54,6 +57,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
         args.run(args)
     except MotifbridgeError as error:
         sys.exit(f"motifbridge: {error}")
+    except ModuleNotFoundError as error:
+        if not (extra := extra_for(error.name or "")):
+            raise
+        sys.exit(
+            f"motifbridge: this needs {error.name}, from the `{extra}` extra. To add it:\n{install_command(extra)}"
+        )
     except OSError as error:
         sys.exit(f"motifbridge: {error.filename or 'the system says'}: {error.strerror or error}")
     except KeyboardInterrupt:

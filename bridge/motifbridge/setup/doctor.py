@@ -1,16 +1,13 @@
 """Checks what a first take depends on, and gives the fix for each fault. It changes nothing."""
 
 import socket
-import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from motifbridge_models.music.errors import MotifbridgeError
-from motifbridge_models.runtime.device import has_nvidia_driver
 from motifbridge_models.runtime.runner import shipped_models, shipped_weights
 from motifbridge_models.runtime.styles import style_names, styles_folder
 from motifbridge_models.runtime.weights import Weights
@@ -20,6 +17,8 @@ from ..playback.player import Player
 from ..playback.ports import MidiChoice, open_ports
 from . import autostart
 from .daws import DAWS, Daw
+from .device import check_device, check_takes, check_training
+from .finding import Finding
 from .installation import Receipt, plan, receipts
 from .places import Places
 
@@ -33,17 +32,11 @@ _LOOPMIDI_STEPS = """Windows has no virtual MIDI ports of its own:
 Status = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Finding:
-    level: Literal["ok", "note", "FAIL"]  # a note costs one feature; a failure stops takes
-    subject: str
-    found: str
-    fix: str = ""
-
-
 def examine(places: Places, port: int, midi: MidiChoice) -> Iterator[Finding]:
     yield from check_weights()
+    yield check_takes()
     yield check_device()
+    yield check_training()
     finding, status = check_port(port)
     yield finding
     yield check_midi(places, midi, status)
@@ -71,22 +64,6 @@ def _check_file(subject: str, path: Path, fix: str) -> Finding:
     if not tensors or not all(np.isfinite(tensor).all() for tensor in tensors):
         return Finding("FAIL", subject, f"the numbers in {path} are damaged", fix)
     return Finding("ok", subject, f"{sum(tensor.size for tensor in tensors):,} parameters")
-
-
-def check_device() -> Finding:
-    if not has_nvidia_driver():
-        return Finding("ok", "device", "CPU (there is no NVIDIA driver)")
-    import torch
-
-    if torch.cuda.is_available():
-        return Finding("ok", "device", f"CUDA, on {torch.cuda.get_device_name()}")
-    if torch.version.cuda:
-        found = f"CPU: there is an NVIDIA driver, but torch finds no card for CUDA {torch.version.cuda}"
-        return Finding("note", "device", found, "update the driver, and check that nvidia-smi lists the card")
-    requirement = f"torch=={torch.__version__.partition('+')[0]}"
-    command = f'uv pip install --python "{sys.executable}" --reinstall --torch-backend auto {requirement}'
-    found = "CPU: the NVIDIA card is idle, because this torch was built without CUDA"
-    return Finding("note", "device", found, f"install a CUDA build: {command}")
 
 
 def check_port(port: int) -> tuple[Finding, Status | None]:

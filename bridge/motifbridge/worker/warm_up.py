@@ -8,6 +8,8 @@ from ..examples import EXAMPLES
 from ..job import Job
 from ..operations import OPERATIONS
 
+_USUAL_TAKES = 8
+
 
 def example_jobs(takes: int = 1) -> Iterator[Job]:
     """Each example, and the inpainter's likeliest take, which goes another way."""
@@ -23,3 +25,6 @@ def warm_up(runners: Runners) -> None:
         runners.get(model)
     for job in example_jobs():
         job.run(runners)
+    if runners.device == "cuda":  # captures the steps of jobs that write several lines for each take
+        for job in example_jobs(_USUAL_TAKES):
+            job.run(runners)

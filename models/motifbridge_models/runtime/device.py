@@ -1,9 +1,12 @@
 """Choosing between the CPU and CUDA."""
 
+import logging
 from ctypes import CDLL
 from sys import platform
 
 from ..music.errors import MotifbridgeError
+
+log = logging.getLogger(__name__)
 
 
 def has_nvidia_driver() -> bool:
@@ -14,13 +17,24 @@ def has_nvidia_driver() -> bool:
     return True
 
 
-def choose_device(wanted: str) -> str:
-    """ "cpu" or "cuda". Without a driver the answer comes with no torch import, which takes seconds."""
-    if wanted != "cpu" and has_nvidia_driver():
+def _why_not_cuda() -> str:
+    """Empty if it can be used. Without a driver the answer comes with no torch import, which takes seconds."""
+    if not has_nvidia_driver():
+        return "there is no NVIDIA GPU here"
+    try:
         import torch
+    except ModuleNotFoundError:
+        return "the `cuda` extra is not installed (`motifbridge doctor` gives the command)"
+    except (ImportError, OSError) as error:  # on Windows, a DLL that fails to load
+        log.warning("torch does not load: %s", error)
+        return "torch does not load"
+    return "" if torch.cuda.is_available() else "torch finds no NVIDIA GPU (`motifbridge doctor` says why)"
 
-        if torch.cuda.is_available():
-            return "cuda"
-    if wanted == "cuda":
-        raise MotifbridgeError("device is cuda, but torch finds no NVIDIA GPU here; use --device cpu")
-    return "cpu"
+
+def choose_device(wanted: str) -> str:
+    """Gives "cpu" or "cuda", for either of those or "auto"."""
+    if wanted == "cpu":
+        return "cpu"
+    if (reason := _why_not_cuda()) and wanted == "cuda":
+        raise MotifbridgeError(f"device is cuda, but {reason}; use --device cpu")
+    return "cpu" if reason else "cuda"

@@ -64,6 +64,7 @@ class Runners:
     """Loads each model once. `checkpoint` runs before each step, and may raise to cancel the work.
 
     `device` is "cpu", "cuda", or "torch-cpu": the CUDA runner's code on a CPU, to check the others against.
+    With `strict`, a failing device is an error, not a reason to move to the CPU.
     """
 
     def __init__(
@@ -71,14 +72,16 @@ class Runners:
         device: str = "cpu",
         checkpoint: Callable[[], None] = lambda: None,
         weights: dict[str, Path] | None = None,
+        strict: bool = False,
     ) -> None:
+        self._strict = strict
         self.device, self.checkpoint, self._weights = device, checkpoint, weights or {}
         self._loaded: dict[tuple[Path, int], Runner] = {}
         self._lock = Lock()
 
     def fall_back(self, error: RuntimeError) -> bool:
         """After a device's failure, which torch reports as a RuntimeError: moves to the CPU, unless already there."""
-        if self.device == "cpu":
+        if self.device == "cpu" or self._strict:
             return False
         log.warning("the GPU failed (%s); carrying on on the CPU", str(error).partition("\n")[0])
         self.device, self._loaded = "cpu", {}

@@ -1,8 +1,10 @@
 """The torch runner: CUDA, and the float32 reference that the CPU runner is checked against."""
 
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from threading import RLock
 from types import ModuleType
@@ -13,11 +15,11 @@ import torch
 
 from ..music.errors import MotifbridgeError
 from .batching import Arrays
-from .fixed_step import FixedStep, Tensors, bucketed
+from .fixed_step import FixedStep, Tensors, Varying
 from .runner import Runner, read_weights
 from .weights import Weights
 
-_SHAPES_KEPT = 24
+_STEPS_KEPT = 8  # of one graph
 
 
 def graphs_of(model: str) -> ModuleType:
@@ -42,35 +44,52 @@ class TorchRunner(Runner):
     def __init__(self, model: str, weights: Weights, network: Any, checkpoint: Callable[[], None], device: str) -> None:
         super().__init__(weights, checkpoint)
         self.model, self.device, self.network, self.graphs = model, device, network.to(device), graphs_of(model)
-        self._steps: dict[tuple[object, ...], FixedStep] = {}
+        self._idle_steps: dict[str, list[FixedStep]] = {}
         self._lock = RLock()
 
     def _put(self, arrays: Arrays) -> Tensors:
         return {name: torch.tensor(array, device=self.device) for name, array in arrays.items()}
 
     def _run(self, graph: str, feeds: Arrays) -> Arrays:
-        results = self.graphs.GRAPHS[graph](self.network, self._put(feeds))
+        with _full_precision():
+            results = self.graphs.GRAPHS[graph](self.network, self._put(feeds))
         return {name: tensor.cpu().numpy() for name, tensor in results.items()}
 
     def decode(self, graph: str, given: Arrays, state: Arrays, blocks: Iterator[Arrays]) -> np.ndarray:
         """The host waits for the device once a block of steps, not once a token."""
-        block = self._put(next(blocks))
-        feeds = self._put(bucketed(given, self.graphs.VARYING) | state) | {name: t[0] for name, t in block.items()}
-        shapes, tokens = (graph, *(tensor.shape for tensor in feeds.values())), []
-        with self._lock:
-            # Taken out while in use: a job that runs inside a checkpoint must not write into these buffers.
-            function = partial(self.graphs.GRAPHS[graph], self.network)
-            step = self._steps.pop(shapes, None) or FixedStep(function, feeds, list(state))
-            try:
-                step.load(feeds)
-                while True:
-                    for row in zip(*block.values(), strict=True):
-                        self.checkpoint()
-                        step.load(dict(zip(block, row, strict=True)))
-                        step()
-                        tokens.append(step.token.clone())
-                    if step.done.all():
-                        return torch.stack(tokens, dim=1).cpu().numpy()
-                    block = self._put(next(blocks))
-            finally:
-                self._steps = dict([*self._steps.items(), (shapes, step)][-_SHAPES_KEPT:])
+        first, tokens = next(blocks), []
+        feeds = self._put(given | state | {name: array[0] for name, array in first.items()})
+        varying = {name: axes for name, axes in self.graphs.VARYING.items() if name in given}
+        with self._lock, self._borrowed_step(graph, feeds, list(state), varying) as step:
+            takes = len(next(iter(state.values())))
+            spare_repeat_the_last = np.minimum(np.arange(step.takes), takes - 1)
+            step.load(feeds)
+            for block in chain([first], blocks):
+                tensors = self._put({name: array[:, spare_repeat_the_last] for name, array in block.items()})
+                for row in zip(*tensors.values(), strict=True):
+                    self.checkpoint()
+                    step.load(dict(zip(tensors, row, strict=True)))
+                    step()
+                    tokens.append(step.token.clone())
+                if step.done.all():
+                    break
+        return torch.stack(tokens, dim=1)[:takes].cpu().numpy()
+
+    @contextmanager
+    def _borrowed_step(self, graph: str, feeds: Tensors, state: list[str], varying: Varying) -> Iterator[FixedStep]:
+        """The smallest that holds the feeds. No other job gets it meanwhile, not even one run inside a checkpoint."""
+        idle = self._idle_steps.setdefault(graph, [])
+        if step := min((step for step in idle if step.holds(feeds)), key=lambda step: step.size, default=None):
+            idle.remove(step)
+        else:
+            with _full_precision():
+                step = FixedStep(partial(self.graphs.GRAPHS[graph], self.network), feeds, state, varying)
+        try:
+            yield step
+        finally:
+            idle[:] = [*idle, step][-_STEPS_KEPT:]
+
+
+def _full_precision() -> AbstractContextManager[None]:
+    """cuDNN rounds to TF32 by default, and a seed would then give other notes than on the CPU."""
+    return torch.backends.cudnn.flags(enabled=True, allow_tf32=False)
