@@ -42,6 +42,8 @@ class MailPeer:
 
     def send(self, packets: Sequence[bytes]) -> None:
         try:
+            if not self.folder.is_dir():
+                _make(self.folder)
             write_whole(self.folder / f"{self.name}.{self.sent}.out", b"".join(map(Framing().frame, packets)))
             self.sent += 1
         except OSError as error:
@@ -49,28 +51,41 @@ class MailPeer:
 
 
 async def watch_mailbox(port: int, handle: Callable[[bytes, Peer], None]) -> None:
-    folder, peers, last_heard = mailbox_folder(port), dict[str, MailPeer](), -float(_BUSY_SECONDS)
+    """The folder is made again whenever it is gone, as after a clean-up of the disk."""
+    folder, peers, warned = mailbox_folder(port), dict[str, MailPeer](), False
     try:
-        for level in (folder.parent, folder):
-            level.mkdir(0o700, parents=True, exist_ok=True)
-            level.chmod(0o700)
         while True:
-            for name, _, path in _letters(folder):
-                peers[name] = peer = peers.pop(name, None) or MailPeer(folder, name)
-                for forgotten in list(peers)[: -limits.UNFINISHED_REQUESTS]:
-                    del peers[forgotten]
-                last_heard = time.monotonic()
-                await _deliver(path, peer, handle)
-            await asyncio.sleep(
-                _BUSY_POLL_SECONDS if time.monotonic() - last_heard < _BUSY_SECONDS else _IDLE_POLL_SECONDS
-            )
-    except OSError as error:
-        log.warning("the file mailbox %s is off: %s", folder, error.strerror)
+            try:
+                _make(folder)
+                await _watch(folder, peers, handle)
+            except OSError as error:
+                if not warned and not isinstance(error, FileNotFoundError):
+                    log.warning("the file mailbox %s is off until it can be opened: %s", folder, error.strerror)
+                    warned = True
+                await asyncio.sleep(_IDLE_POLL_SECONDS)
     finally:
         with suppress(OSError):
             for path in folder.iterdir():
                 path.unlink()
             folder.rmdir()
+
+
+def _make(folder: Path) -> None:
+    for level in (folder.parent, folder):
+        level.mkdir(0o700, parents=True, exist_ok=True)
+        level.chmod(0o700)
+
+
+async def _watch(folder: Path, peers: dict[str, MailPeer], handle: Callable[[bytes, Peer], None]) -> None:
+    busy_until = 0.0
+    while True:
+        for name, _, path in _letters(folder):
+            peers[name] = peer = peers.pop(name, None) or MailPeer(folder, name)
+            for forgotten in list(peers)[: -limits.UNFINISHED_REQUESTS]:
+                del peers[forgotten]
+            busy_until = time.monotonic() + _BUSY_SECONDS
+            await _deliver(path, peer, handle)
+        await asyncio.sleep(_BUSY_POLL_SECONDS if time.monotonic() < busy_until else _IDLE_POLL_SECONDS)
 
 
 def _letters(folder: Path) -> list[tuple[str, int, Path]]:

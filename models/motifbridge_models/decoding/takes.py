@@ -1,7 +1,8 @@
 """Seeds and noise. A take depends on its own seed alone, so that the seed recalls it."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import islice
+import operator
+from collections.abc import Callable, Hashable, Iterator, Sequence, Set
+from itertools import cycle, islice
 from typing import TypeVar
 
 import numpy as np
@@ -9,32 +10,73 @@ import numpy as np
 from ..music.take import Ask
 
 Result = TypeVar("Result")
+Identity = TypeVar("Identity", bound=Hashable)
 
 SEEDS = 2**24  # whole numbers below this survive as OSC floats
 # A take with one of the top seeds now and then refuses the likeliest choice. They replace duplicates,
 # which a very predictable clip would otherwise give for every seed.
 FIRST_DEPARTING_SEED = SEEDS - 2**18
+TWIN = 0.9  # two takes this alike sound like one
+_AT_ONCE = 16  # memory grows with the takes written together, and on a CPU more would be no faster
 _RETRIES = 6
 _DEPARTURE_PENALTY = 100.0  # more than any preference of a network, less than any rule
 _CUTOFF = 4.5  # choices this many nats below the likeliest are never drawn
 
 
+def note_f1(first: Set[Hashable], second: Set[Hashable]) -> float:
+    """The likeness of two sets of notes, such as (onset, pitch) pairs: 0 if they share none, 1 if they are the same."""
+    return 2 * len(first & second) / (len(first) + len(second)) if first or second else 1.0
+
+
 def distinct_takes(
-    ask: Ask, write: Callable[[Sequence[int]], Sequence[Result]], identity: Callable[[Result], Hashable]
+    ask: Ask,
+    write: Callable[[Sequence[int]], Sequence[Result]],
+    identity: Callable[[Result], Identity],
+    likeness: Callable[[Identity, Identity], float] = operator.eq,
+    was: Identity | None = None,
 ) -> list[tuple[int, Result]]:
-    """`ask.takes` pairs of seed and result, all different unless the request leaves no room for that."""
+    """`ask.takes` pairs of seed and result. `write` is given a few seeds at a time.
+
+    No two are twins by the `likeness` of their identities, and none has the identity that `was` there before.
+    Where the request leaves no room for that, the least alike make up the number, and then repeats.
+    """
     if ask.temperature == 0:
         return [(ask.seed, write([ask.seed])[0])] * ask.takes
     rng = np.random.default_rng(ask.seed)
     seeds = [ask.seed, *rng.integers(FIRST_DEPARTING_SEED, size=ask.takes - 1).tolist()]
-    found: dict[Hashable, tuple[int, Result]] = {}
+    written: dict[Identity, tuple[int, Result]] = {}
+    chosen: list[Identity] = []
+    twins: dict[Identity, float] = {}  # each with its likeness to the nearest chosen take
+
+    def choose(take: Identity) -> None:
+        chosen.append(take)
+        twins.update({twin: max(nearest, likeness(twin, take)) for twin, nearest in twins.items()})
+
     for attempt in range(1, _RETRIES + 2):
-        for seed, result in zip(seeds, write(seeds), strict=True):
-            found.setdefault(identity(result), (seed, result))
-        if (missing := ask.takes - len(found)) <= 0:
-            break
+        for seed, result in _in_batches(write, seeds):
+            if (take := identity(result)) in written:
+                continue
+            written[take] = seed, result
+            if take == was:
+                continue
+            if (nearest := max((likeness(take, other) for other in chosen), default=0)) < TWIN:
+                choose(take)
+            else:
+                twins[take] = nearest
+            if len(chosen) == ask.takes:
+                return [written[take] for take in chosen]
+        missing = ask.takes - len(chosen)
         seeds = rng.integers(FIRST_DEPARTING_SEED, SEEDS, size=min(missing * attempt + 1, 32)).tolist()
-    return list(islice(list(found.values()) * ask.takes, ask.takes))
+    while twins and len(chosen) < ask.takes:
+        del twins[take := min(twins, key=twins.__getitem__)]
+        choose(take)
+    return [written[take] for take in islice(cycle(chosen or written), ask.takes)]
+
+
+def _in_batches(write: Callable[[Sequence[int]], Sequence[Result]], seeds: list[int]) -> Iterator[tuple[int, Result]]:
+    for first in range(0, len(seeds), _AT_ONCE):
+        batch = seeds[first : first + _AT_ONCE]
+        yield from zip(batch, write(batch), strict=True)
 
 
 def noise_blocks(

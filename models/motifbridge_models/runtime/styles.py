@@ -10,6 +10,8 @@ from platformdirs import user_data_path
 from ..music.errors import MotifbridgeError, quoted
 
 _SUFFIX = ".style"
+_JOINERS = "\u200c\u200d"
+_NAME_BYTES = 240  # a file's name holds 255
 
 
 def data_folder() -> Path:
@@ -23,7 +25,9 @@ def styles_folder() -> Path:
 def style_path(name: str) -> Path:
     """Names differ by more than case, as files do on macOS and Windows."""
     name = unicodedata.normalize("NFKC", name).strip().lower()
-    if not re.fullmatch(r"\w[\w -]{0,63}", name):
+    # Many scripts write vowels and tones as marks on a letter, or need joiners, and `\w` matches neither.
+    letters = "".join("a" if unicodedata.category(sign)[0] == "M" or sign in _JOINERS else sign for sign in name[1:])
+    if not re.fullmatch(r"\w[\w -]{0,63}", name[:1] + letters) or len(name.encode()) > _NAME_BYTES:
         raise MotifbridgeError(f"style is {quoted(name)}; use up to 64 letters, digits, spaces and hyphens")
     return styles_folder() / f"{name}{_SUFFIX}"
 
