@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any
 
 from .errors import MotifbridgeError, quoted
 from .files import write_user_file
-from .meter import EARLY, QUARTER, Meter
+from .meter import EARLY, MAX_TICK, QUARTER, Meter
 from .note import Note, in_order
 from .section import Section
 from .track import Role, Track
 
 if TYPE_CHECKING:
+    from .key import Key
     from .progression import Progression
 
-MAX_TICK = 2**24  # the largest whole number that survives as an OSC float: 4,369 bars of 4/4
 MAX_NOTES = 200_000
 DEFAULT_TEMPO = 120.0
 
@@ -47,6 +47,7 @@ class Clip:
     tempo: float | None
     progression: Progression = field(default=(), compare=False)  # the chords, where they were given or written
     sections: tuple[Section, ...] = ()
+    key_signature: Key | None = field(default=None, compare=False)  # a file's; many say C major whatever they hold
     source: Source | None = field(default=None, compare=False, repr=False)
 
     def __init__(
@@ -108,6 +109,11 @@ class Clip:
         """Whether part 0 is drums."""
         return (self.tracks[0].role or self.roles[0]) == "drums"
 
+    def pitched_notes(self, first_part: int = 0) -> list[Note]:
+        """Those of every part from this one on that is not drums: what bears on the key and the chords."""
+        parts = zip(self.parts[first_part:], self.roles[first_part:], strict=True)
+        return [note for notes, role in parts if role != "drums" for note in notes]
+
     @property
     def bars(self) -> int:
         """How many bars the clip reaches into, from bar 1."""
@@ -135,12 +141,12 @@ class Clip:
                 f"{operation} writes melodies, and this clip is drums; inpaint and extend work on drums"
             )
 
-    def with_empty_part(self, index: int) -> Clip:
+    def with_empty_part(self, index: int, role: Role | None = None) -> Clip:
         """Makes room for a new voice. In a file it becomes a track of its own."""
         source = self.source and replace(
             self.source, lanes=(*self.source.lanes[:index], None, *self.source.lanes[index:])
         )
-        return self.changed(tracks=(*self.tracks[:index], Track(), *self.tracks[index:]), source=source)
+        return self.changed(tracks=(*self.tracks[:index], Track(role=role), *self.tracks[index:]), source=source)
 
     def excerpt(self, first_bar: int, bars: int) -> Clip:
         """Those bars as a clip of their own."""

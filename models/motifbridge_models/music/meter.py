@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -13,8 +14,13 @@ from .errors import MotifbridgeError, quoted
 
 QUARTER = 960
 EARLY = QUARTER // 8  # a note played up to this early belongs to the bar after it
+MAX_TICK = 2**24  # the largest whole number that survives as an OSC float: 4,369 bars of 4/4
 MAX_BEATS, MAX_QUARTERS = 64, 1024
 UNITS = (1, 2, 4, 8, 16, 32)
+_SYMBOLS = {
+    **dict.fromkeys(("c", "common", "\N{MUSICAL SYMBOL COMMON TIME}"), "4/4"),
+    **dict.fromkeys(("c|", "c/", "¢", "cut", "\N{MUSICAL SYMBOL CUT TIME}"), "2/2"),
+}
 
 
 class Signature(NamedTuple):
@@ -52,7 +58,9 @@ class Meter:
 
     @classmethod
     def parse(cls, text: str) -> Meter:
-        words = "/".join(side.strip() for side in text.split("/")).replace(",", " ").split()
+        slashed = re.sub(r"(?i)alla[ -]breve|cut[ -]common", "cut", text.replace("\N{FRACTION SLASH}", "/"))
+        words = re.sub(r"(?<=\d) ?/ ?", "/", " ".join(slashed.split())).replace("-time", "").replace(",", " ").split()
+        words = [_SYMBOLS.get(word.lower(), word) for word in words if word.lower() != "time"]
         matches = [re.fullmatch(r"(\d{1,3})/(\d{1,3})", word) for word in words]
         if not matches or not all(matches):
             raise MotifbridgeError(f'meter is {quoted(text)}; use "6/8", or one per bar: "6/4 6/4 4/4"')
@@ -88,3 +96,31 @@ class Meter:
 
     def __str__(self) -> str:
         return " ".join(map(str, self.signatures))
+
+
+def meter_of(changes: Iterable[tuple[int, Signature]]) -> Meter:
+    """From each time signature and its tick."""
+    bars: list[Signature] = []
+    current, bar_line = Signature(4, 4), 0
+    for tick, signature in changes:
+        if signature == current:  # restated, perhaps in mid-bar
+            continue
+        if tick > MAX_TICK:
+            break
+        whole, remainder = divmod(max(tick - bar_line, 0), current.ticks)
+        bars += [current] * whole
+        bar_line += whole * current.ticks
+        # A signature in mid-bar starts a new bar, and cuts the one before it short.
+        if remainder >= QUARTER // 8:
+            bars.append(signature_lasting(remainder))
+            bar_line += bars[-1].ticks
+        current = Meter((signature,)).signature(1)
+    return Meter((*bars, current))
+
+
+def signature_lasting(ticks: int) -> Signature:
+    """The plainest signature for a bar of about this length."""
+    signature = Signature(max(round(ticks / (QUARTER // 8)), 1), 32)
+    while signature.unit > 4 and (signature.beats % 2 == 0 or signature.beats > 64):
+        signature = Signature((signature.beats + 1) // 2, signature.unit // 2)
+    return signature

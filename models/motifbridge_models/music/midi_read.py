@@ -1,14 +1,13 @@
 """MIDI file to Clip."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 import mido
 
 from .clip import MAX_TICK, Clip, Source, closing_bar_line
 from .errors import MotifbridgeError, quoted
-from .meter import QUARTER, Meter, Signature
+from .meter import Meter, Signature, meter_of, signature_lasting  # noqa: F401
 from .midi_file import DRUM_CHANNEL, Events, Lane, parse
 
 MAX_FILE_BYTES = 4 * 2**20
@@ -89,31 +88,3 @@ def read_tempo(events: Events) -> float | None:
 def read_meter(events: Events) -> Meter:
     origin, changes = events.origin, events.of_type("time_signature")
     return meter_of((events.ticks(time - origin), Signature(m.numerator, m.denominator)) for time, m in changes)
-
-
-def meter_of(changes: Iterable[tuple[int, Signature]]) -> Meter:
-    """From each time signature and its tick."""
-    bars: list[Signature] = []
-    current, bar_line = Signature(4, 4), 0
-    for tick, signature in changes:
-        if signature == current:  # restated, perhaps in mid-bar
-            continue
-        if tick > MAX_TICK:
-            break
-        whole, remainder = divmod(max(tick - bar_line, 0), current.ticks)
-        bars += [current] * whole
-        bar_line += whole * current.ticks
-        # A signature in mid-bar starts a new bar, and cuts the one before it short.
-        if remainder >= QUARTER // 8:
-            bars.append(signature_lasting(remainder))
-            bar_line += bars[-1].ticks
-        current = Meter((signature,)).signature(1)
-    return Meter((*bars, current))
-
-
-def signature_lasting(ticks: int) -> Signature:
-    """The plainest signature for a bar of about this length."""
-    signature = Signature(max(round(ticks / (QUARTER // 8)), 1), 32)
-    while signature.unit > 4 and (signature.beats % 2 == 0 or signature.beats > 64):
-        signature = Signature((signature.beats + 1) // 2, signature.unit // 2)
-    return signature

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -65,6 +65,14 @@ class Take:
         clip = self.clip
         parts = {part: clip.parts[part] for part in sorted({0, *self.parts})}
         return replace(self, parts=parts, start=0, end=clip.length, spans=(whole_span(clip.notes, clip.length),))
+
+    def noting(self, ignored: Iterable[str] = (), assumed: Iterable[str] = ()) -> Take:
+        """Adds to the words and parameters that had no effect, and to the guesses that the take rests on."""
+        details = dict(self.details)
+        for name, separator, more in (("ignored", ", ", ignored), ("assumed", "; ", assumed)):
+            entries = [*str(details.get(name, "")).split(separator), *more]
+            details[name] = separator.join(dict.fromkeys(filter(None, entries)))
+        return replace(self, details=details)
 
     def covers(self, note: Note) -> bool:
         return any(start <= note.start < end for start, end in self.spans)
