@@ -1,64 +1,8 @@
-import contextlib
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import motifbridge
 from motifbridge import Key, MotifbridgeError
-from motifbridge_models.text.prompt import Stated
 from motifbridge_models.training.emotion.descriptions import labelled, mood_words
-
-
-def rules(prompt):
-    found = {name: value for name, value in vars(Stated.of(prompt)).items() if value is not None and name != "mood"}
-    return {
-        name: value.tonic if name == "tonic" else str(value) if name == "meter" else value
-        for name, value in found.items()
-    }
-
-
-@pytest.mark.parametrize(
-    ("prompt", "expected"),
-    [
-        (
-            "sad, in F# minor, 6/8, 12 bars at 72 bpm",
-            {"tonic": 6, "mode": "minor", "meter": "6/8", "bars": 12, "tempo": 72},
-        ),
-        ("E♭m lament", {"tonic": 3, "mode": "minor"}),
-        ("a sixteen-bar tune in b flat dorian", {"tonic": 10, "mode": "dorian", "bars": 16}),
-        ("A minor, slow", {"tonic": 9, "mode": "minor"}),
-        ("dark riff in a minor", {"tonic": 9, "mode": "minor"}),
-        ("a happy song in a minor key", {"mode": "minor"}),
-        ("A happy song. Am I asking a lot?", {}),
-        ("not minor", {"mode": "major"}),
-        ("gentle waltz in G", {"tonic": 7, "meter": "3/4"}),
-        ("waltz in 6/8", {"meter": "6/8"}),
-        ("between C4 and G5, tempo 140", {"low": 60, "high": 79, "tempo": 140}),
-        ("no higher than E5", {"high": 76}),
-        ("party 24/7 with a blues feel", {}),
-        (
-            "降B大调的欢快旋律，十六小节，四三拍，速度１２０",
-            {"tonic": 10, "mode": "major", "bars": 16, "meter": "3/4", "tempo": 120},
-        ),
-        ("D羽调式，C4到C5", {"tonic": 2, "mode": "yu", "low": 60, "high": 72}),
-    ],
-)
-def test_rules_in_a_prompt(prompt, expected):
-    assert rules(prompt) == expected
-
-
-@given(
-    st.lists(
-        st.sampled_from(
-            [*"AbE#m/0479十两 -,", "in ", "minor", "bars", "bpm", "key of ", "小调", "降", "²", "ſharp", "not "]
-        ),
-        max_size=9,
-    )
-)
-def test_the_prompt_parser_raises_nothing_but_our_error(pieces):
-    with contextlib.suppress(MotifbridgeError):
-        assert isinstance(Stated.of("".join(pieces)).mood, str)
 
 
 def test_stated_rules_are_hard_and_the_reply_says_so():

@@ -21,7 +21,8 @@ _TAKES = 4
 
 def evaluate(setting: Setting) -> Iterator[Table]:
     lines = files(__package__).joinpath("prompts.tsv").read_text(encoding="utf-8").splitlines()
-    runners, verdicts = setting.runners("inpaint"), defaultdict(list)
+    runners = setting.runners("inpaint")
+    verdicts: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
     for number, row in enumerate(list(csv.DictReader(lines, delimiter="\t"))[: setting.limit]):
         takes = compose(runners, Clip(), Ask(seed=_TAKES * number, takes=_TAKES), row["prompt"])
         language = "Chinese" if any(map(is_chinese, pieces_of(row["prompt"]))) else "English"

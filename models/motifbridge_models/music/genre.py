@@ -88,7 +88,7 @@ GENRES = {genre.name: genre for genre in (
     Genre("disco", "funk-disco", 118, 0.7, 0.0, 16, 0.5, _PLAYED, (48, 61, 27, 33, 0),
           "nu disco, 迪斯科"),
     Genre("house", "dance", 124, 0.7, 0.15, 16, 0.55, _PROGRAMMED, (81, 48, 1, 38, 24),
-          "housey, deep house, tech house, piano house, progressive house, afro house, 浩室"),
+          "housey, deep house, tech house, progressive house, afro house, 浩室"),
     Genre("techno", "dance", 132, 0.8, 0.0, 16, 0.15, _PROGRAMMED, (81, 80, 90, 38, 24),
           "acid, acid techno, minimal techno, industrial, 铁克诺, 科技舞曲"),
     Genre("trance", "dance", 138, 0.8, 0.0, 16, 0.15, _PROGRAMMED, (81, 84, 90, 38, 24),

@@ -17,10 +17,11 @@ PART_WORDS: dict[Role, str] = {
     "chords": "chord, cord, chord progression, progression, chord loop, harmony, harmonies, voicing, triad,"
     "和弦, 和声, 和弦进行, 和聲",
     "bass": "bass, bass line, base line, bass part, low end, 贝斯, 贝司, 貝斯, 低音, 低音线, 低音声部",
-    "drums": "drum, drum beat, drum kit, drum loop, drum groove, drum pattern, drummer, drumming, bass drum, kit, kick,"
-    "snare, hat, hi hat, high hat, clap, cymbal, percussion, perc, 鼓, 鼓点, 鼓组, 架子鼓, 爵士鼓, 打击乐, 底鼓, 军鼓,"
-    "踩镲",
+    "drums": "drum, drum beat, drum kit, drum loop, drum groove, drum pattern, drummer, drumming, kit, percussion,"
+    "perc, 鼓, 鼓点, 鼓组, 架子鼓, 爵士鼓, 打击乐",
 }
+KIT_PIECES = "kick, kick drum, bass drum, snare, hat, hi hat, high hat, open hat, clap, cymbal, rim, rimshot, shaker,"
+"底鼓, 军鼓, 踩镲"
 _CLAUSE_ENDS = (",", ";", "+", "/", "and", "with", "plus", "和", "加")
 
 
@@ -44,6 +45,7 @@ class Mark(NamedTuple):
 
 def marks() -> Iterable[tuple[str, Mark]]:
     yield from ((phrase, Mark(role)) for role, listed in PART_WORDS.items() for phrase in phrases(listed))
+    yield from ((phrase, Mark("drums")) for phrase in phrases(KIT_PIECES))
     yield from ((word, Mark()) for word in _CLAUSE_ENDS)
     yield ":", Mark(colon=True)
 

@@ -59,7 +59,7 @@ WAYS = {way.name: way for way in (
     "十六分音符"),
     Way("driving eighths", ("bass", "chords"), "Even, repeated eighths",
         "eighth, 8th, eighth note, 8th note, pumping, chugging, chug, pulsing, palm muted, 八分音符, 八分"),
-    Way("sustained", ("bass", "chords", "melody", "counter"), "Long notes, held through the chord",
+    Way("sustained", ("chords", "bass", "melody", "counter"), "Long notes, held through the chord",
         "held, long, long note, whole note, sustain, sustaining, drone, droning, 808, sub, sub bass, reese, 长音,"
         "持续, 延音, 全音符"),
     Way("pad", _CHORDS, "Chords held until they change", "synth pad, swell, wash, 铺底, 垫底, 铺垫, 音垫"),

@@ -21,7 +21,7 @@ from ..music.take import Ask, Take, whole_span
 from ..music.track import Track
 from ..runtime.runner import Runners
 from ..text.emotion.reading import Emotion, read_emotion
-from ..text.prompt import Stated
+from ..text.prompt.rules import Stated
 from .develop import Development
 
 _DEFAULT_BARS, _MIDDLE, _HALF_RANGE = 8, 70, 10
@@ -32,8 +32,8 @@ def compose(
 ) -> list[Take]:
     if not prompt.strip():
         raise MotifbridgeError('prompt is empty; describe the music, as in "a calm melody in D major, 8 bars"')
-    stated = Stated.of(prompt)
-    emotion = read_emotion(runners.get("text.emotion"), stated.mood)
+    stated = Stated.of(" ".join(prompt.split()))
+    emotion = read_emotion(runners.get("text.emotion"), stated.rest)
     bars = bars or (_DEFAULT_BARS if stated.bars is None else stated.bars)
     if not 2 <= bars <= 64:
         raise MotifbridgeError(f"the prompt asks for {bars} bars; use 2 to 64")
@@ -123,7 +123,9 @@ def _details(stated: Stated, emotion: Emotion, ask: Ask, clip: Clip, bars: int) 
         "valence": round(emotion.valence, 1),
         "arousal": round(emotion.arousal, 1),
     }
-    if not emotion.understood and all(value is None for name, value in vars(stated).items() if name != "mood"):
+    if not emotion.understood and all(
+        value is None for name, value in vars(stated).items() if name not in ("rest", "said")
+    ):
         details["note"] = (
             "nothing in the prompt was understood, so this is a neutral melody; try calm, dark or euphoric"
         )

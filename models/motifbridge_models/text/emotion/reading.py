@@ -1,5 +1,6 @@
 """Rates a text's valence and arousal, from 1 to 9."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,13 @@ def read_emotion(runner: Runner, text: str, is_music: bool = True) -> Emotion:
         }
         ratings.append(runner.run("rate", given)["rating"][0].clip(1, 9))
     valence, arousal = np.average(ratings, axis=0, weights=np.abs(np.array(ratings) - 5) + 1e-3).tolist()
-    words = list(set(rows) - set(vocabulary.rows(PUNCTUATION)))
-    telling_word = np.abs(runner.table("table")[words, -4:]).max(initial=0) >= _TELLING
-    return Emotion(valence, arousal, bool(telling_word) and max(abs(valence - 5), abs(arousal - 5)) >= _TELLING / 2)
+    is_clear = max(abs(valence - 5), abs(arousal - 5)) >= _TELLING / 2
+    return Emotion(valence, arousal, is_clear and bool(telling_words(runner, [text])))
+
+
+def telling_words(runner: Runner, words: Sequence[str]) -> tuple[str, ...]:
+    """Those that are far enough from neutral to carry a mood."""
+    vocabulary = Vocabulary(runner.table("hashes"))
+    marks = set(vocabulary.rows(PUNCTUATION))
+    strengths = (np.abs(runner.table("table")[list(set(vocabulary.rows(word)) - marks), -4:]) for word in words)
+    return tuple(word for word, strength in zip(words, strengths, strict=True) if strength.max(initial=0) >= _TELLING)
