@@ -1,0 +1,1 @@
+"""The feel model: how hard, when and how long a player would play each written note."""

@@ -1,0 +1,40 @@
+"""Lays a player's dynamics over the ones that a part already has."""
+
+import numpy as np
+
+_LEVEL = 6  # velocities within a band this wide are one level
+_ACCENT = 12  # levels this far apart were meant, and keep their order
+_LEAST_REACH, _MOST_REACH = 7.0, 56.0  # how far a note may move from its level
+_PLAYED_SHARE = 0.3  # of the model's dynamics, for a part that has a player's already
+_FULL_VELOCITY = 70  # quieter notes vary in proportion, so that none vanishes
+_MOST_HEADROOM = 5  # what a part at the top of the range gives up, to make room for accents
+
+
+def is_played(velocities: np.ndarray) -> bool:
+    """Typed velocities take few values, and drawn ones run in smooth lines."""
+    return len(np.unique(velocities)) >= 8 and bool(np.median(np.abs(np.diff(velocities, 2))) > 2)
+
+
+def shaped(own: np.ndarray, swell: np.ndarray, loudness: np.ndarray | float = 0) -> np.ndarray:
+    """The velocities `own`, moved by `swell` within each of their levels, and all together by `loudness`.
+
+    Each level keeps its mean. So the part stays as loud, and accents, crescendos and a kit's balance stay as drawn.
+    """
+    _, level, counts = np.unique((own - own.min()) // _LEVEL, return_inverse=True, return_counts=True)
+
+    def means(values: np.ndarray) -> np.ndarray:
+        return np.bincount(level, values) / counts
+
+    base, steps = own + loudness, np.diff(means(own))
+    accents = steps[steps >= _ACCENT]
+    reach = np.clip(accents.min() / 2 - 1, _LEAST_REACH, _MOST_REACH) if len(accents) else _MOST_REACH
+    swell = swell * (_PLAYED_SHARE if is_played(own) else 1) * (base / _FULL_VELOCITY).clip(0, 1)
+    swell = reach * np.tanh((swell - means(swell)[level]) / reach)
+    swell -= means(swell)[level]
+
+    # Where the loudest would pass 127, they are pressed together rather than cut off alike.
+    headroom = np.clip((base + swell).max() - 127, 0, _MOST_HEADROOM)
+    room = np.maximum(127 + headroom - base, 1)
+    swell = np.where(swell > 0, room * np.tanh(swell / room), swell)
+    swell -= means(swell)[level].clip(max=0) * (room > 2 * _MOST_HEADROOM)
+    return np.clip(np.round(base + swell - headroom * (base + swell.max() > 127)), 1, 127).astype(np.int64)

@@ -1,0 +1,1 @@
+"""Trains the feel model on played parts."""
