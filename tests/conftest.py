@@ -1,7 +1,6 @@
 import os
 
 import pytest
-import torch
 from hypothesis import HealthCheck, settings
 
 from motifbridge.osc.client import Client
@@ -9,7 +8,7 @@ from motifbridge.osc.spawn import spawned_server
 from motifbridge_models.runtime.runner import Runners
 from tests.support.jack import running_jackd
 
-torch.set_num_threads(1)
+os.environ["OMP_NUM_THREADS"] = "1"  # for torch, which not every test environment has
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -4,11 +4,14 @@ Ardour keeps its own copy of a script from the day it is assigned. So each scrip
 when it runs, and an upgrade or a new port needs no assigning again.
 """
 
+from pathlib import Path
+
 from motifbridge.operations import OPERATIONS
 from motifbridge.osc import DEFAULT_PORT
 from motifbridge.osc.mailbox import mailbox_folder
 
 from ..lua import bundle, literal, modules, quote
+from ..lua.paths import openable
 
 # Each is a function in actions.lua.
 COMMANDS = {
@@ -34,7 +37,9 @@ ardour {{
 """
 _LOAD = """\
   local function program()
-    local file = assert(io.open(ARDOUR.user_config_directory(-1) .. "/motifbridge/{program}.lua", "rb"))
+    local folder, home, openable_home = ARDOUR.user_config_directory(-1), {home}, {openable_home}
+    if folder:sub(1, #home) == home then folder = openable_home .. folder:sub(#home + 1) end
+    local file = assert(io.open(folder .. "/motifbridge/{program}.lua", "rb"))
     local source = file:read("a")
     file:close()
     return assert(load(source, "={program}.lua"))()
@@ -69,7 +74,7 @@ def files(port: int = DEFAULT_PORT) -> dict[str, bytes]:
     titles = {name: (name.capitalize(), operation.help) for name, operation in OPERATIONS.items()} | COMMANDS
     settings = {
         "port": port,
-        "mailbox": str(mailbox_folder(port)),
+        "mailbox": openable(mailbox_folder(port)),
         "menu": [{"command": command, "title": title} for command, (title, _) in titles.items()],
     }
     own = modules(__package__) | {"settings": f"return {literal(settings)}"}
@@ -78,8 +83,12 @@ def files(port: int = DEFAULT_PORT) -> dict[str, bytes]:
     for command, (title, about) in titles.items():
         texts[f"scripts/motifbridge_{command}.lua"] = _action(command, f"Motifbridge: {title}", about)
     header = _header("EditorHook", "Motifbridge: Send transport", "Keeps what the server plays in time with Ardour")
-    texts["scripts/motifbridge_transport.lua"] = header + _HOOK.format(load=_LOAD.format(program="transport"))
+    texts["scripts/motifbridge_transport.lua"] = header + _HOOK.format(load=_load("transport"))
     return {path: text.encode() for path, text in texts.items()}
+
+
+def _load(program: str) -> str:
+    return _LOAD.format(program=program, home=quote(str(Path.home())), openable_home=quote(openable(Path.home())))
 
 
 def _header(kind: str, name: str, about: str) -> str:
@@ -87,5 +96,5 @@ def _header(kind: str, name: str, about: str) -> str:
 
 
 def _action(command: str, name: str, about: str) -> str:
-    body = _ACTION.format(load=_LOAD.format(program="actions"), command=quote(command))
+    body = _ACTION.format(load=_load("actions"), command=quote(command))
     return _header("EditorAction", name, about) + body

@@ -9,6 +9,7 @@ from motifbridge.osc.mailbox import mailbox_folder
 from motifbridge.perform.controls import CONTROLS
 
 from ..lua import bundle, literal, modules, quote
+from ..lua.paths import openable
 
 FOLDER = "Scripts/Motifbridge"
 PANEL = "Motifbridge panel.lua"
@@ -29,7 +30,7 @@ def files(port: int = DEFAULT_PORT) -> dict[str, bytes]:
     installed = {
         "port": port,
         "python": sys.executable,
-        "mailbox": str(mailbox_folder(port)),
+        "mailbox": openable(mailbox_folder(port)),
         "relay": RELAY,
         "actions": [action_file(command) for command in commands],
         "latency": {name: getattr(latency, name) for name in ("name", "kind", "help", "low", "high")},

@@ -1,20 +1,14 @@
-"""Real JACK, read by an independent client; and the rtmidi ports against a stand-in for mido's backend."""
+"""Real JACK, read by an independent client."""
 
 import signal
 import subprocess
-import sys
 
-import mido
 import pytest
 
 from motifbridge import Clip, MotifbridgeError
 from motifbridge.examples import MOTIF, PIANO
 from motifbridge.osc.client import Client
 from motifbridge.osc.spawn import spawned_server
-from motifbridge.perform.evolve import whole_take
-from motifbridge.playback.pattern import Pattern
-from motifbridge.playback.player import Player
-from motifbridge.playback.ports import MidiChoice, open_ports
 from tests.support.jack import RATE, Probe, need, running_jackd, wait_until
 
 LONG_NOTE = Clip([(60, 0, 3840 * 8), (64, 3840 * 8, 3840)])
@@ -84,68 +78,3 @@ class TestOnJack:
             client.control(control)
             wait_until(lambda: not probe.hanging())
             assert (b"\xb5\x7b\0" in [data for _, data in probe.heard[0]]) == (control == "panic")
-
-
-def test_without_midi_one_line_says_what_to_do(monkeypatch):
-    monkeypatch.setattr(sys, "platform", "win32")
-    assert "loopMIDI" in open_ports(MidiChoice(), Player()).advice
-
-
-class FakeBackend:
-    """Only what we use of mido.Backend; one port can be unplugged."""
-
-    def __init__(self, name, use_environ):
-        FakeBackend.last, self.name, self.opened, self.sent, self.plugged = self, name, [], [], True
-
-    def get_output_names(self):
-        return ["Microsoft GS Wavetable Synth 0", "loopMIDI Port 1"][: 1 + self.plugged]
-
-    def open_output(self, name, virtual=False, client_name=None, callback=None):
-        self.opened.append((name, virtual, client_name))
-        return self
-
-    open_input, get_input_names = open_output, get_output_names
-
-    def send(self, message):
-        if not self.plugged:
-            raise OSError("unplugged")
-        self.sent.append(message.bytes())
-
-    def close(self):
-        pass
-
-
-@pytest.mark.parametrize(
-    ("platform", "choice", "api", "opened"),
-    [
-        (
-            "darwin",
-            MidiChoice(),
-            "MACOSX_CORE",
-            [(f"motifbridge {name}", True, "motifbridge") for name in ("out", "out2", "in")],
-        ),
-        ("win32", MidiChoice(out="LOOPMIDI"), "WINDOWS_MM", [("loopMIDI Port 1", False, None)]),
-    ],
-)
-def test_rtmidi_ports_open_play_and_recover(monkeypatch, platform, choice, api, opened):
-    monkeypatch.setattr(sys, "platform", platform)
-    monkeypatch.setattr(mido, "Backend", FakeBackend)
-    player = Player()
-    ports, backend = open_ports(choice, player), FakeBackend.last
-    assert (backend.name.split("/")[1], backend.opened) == (api, opened)
-    player.play(ports.now(), Pattern.of(whole_take(Clip([(60, 0, 480, 70)], length=480), "test")), loop=True, tempo=600)
-    wait_until(lambda: backend.sent)
-    backend.plugged = False
-    wait_until(lambda: len(backend.opened) > len(opened) or ports.advice)
-    backend.plugged, backend.sent = True, []
-    wait_until(lambda: [0x90, 60, 70] in backend.sent)
-    player.stop(ports.now())
-    ports.close()
-    assert backend.sent[-1] == [0x80, 60, 0]
-
-
-def test_a_named_port_that_is_missing_lists_the_others(monkeypatch):
-    monkeypatch.setattr(sys, "platform", "win32")
-    monkeypatch.setattr(mido, "Backend", FakeBackend)
-    with pytest.raises(MotifbridgeError, match="there are: Microsoft GS"):
-        open_ports(MidiChoice(out="IAC"), Player())

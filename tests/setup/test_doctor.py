@@ -70,7 +70,7 @@ def test_a_free_port_says_how_to_start_the_server_unless_its_udp_half_is_taken()
 
 def test_windows_without_ports_gets_the_loopmidi_steps(on):
     finding = doctor.check_midi(on("win32"), MidiChoice("none"), None)
-    assert finding.level == "note" and "loopMIDI" in finding.fix and "--midi-out" in finding.fix
+    assert finding.level == "note" and "loopMIDI" in finding.fix and "motifbridge out" in finding.fix
 
 
 def test_midi_before_and_after_jack_starts(places, request):

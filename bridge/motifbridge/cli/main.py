@@ -44,9 +44,12 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if sys.platform == "win32":  # where redirected output would be in a code page. The worker inherits this
+        os.environ.setdefault("PYTHONIOENCODING", "utf-8")
+    encoding = os.environ.get("PYTHONIOENCODING", "").partition(":")[0] or None
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a Windows code page cannot show every track name
-            stream.reconfigure(errors="backslashreplace")
+        if isinstance(stream, io.TextIOWrapper):  # not every encoding can show every track name
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     # Beside a busy DAW, a second thread makes torch and numpy many times slower. The worker inherits this.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     args = build_parser().parse_args(arguments)

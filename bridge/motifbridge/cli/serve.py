@@ -15,7 +15,9 @@ def add_serve(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--device", choices=("auto", "cpu", "cuda"), default="auto")
     parser.add_argument("--midi", choices=("auto", "alsa", "jack", "coremidi", "none"), default="auto")
     for option, use in (("out", "the first voice"), ("out2", "the second voice"), ("in", "input")):
-        parser.add_argument(f"--midi-{option}", metavar="NAME", help=f"an existing port for {use}, as on Windows")
+        parser.add_argument(
+            f"--midi-{option}", metavar="NAME", help=f"an existing port for {use} (on Windows, motifbridge {option})"
+        )
     for setting in CONTROLS["settings"].parameters:
         parser.add_argument(f"--{setting.name.replace('_', '-')}", help=f"{setting.help}: {setting.accepts}")
     parser.set_defaults(run=run_serve)

@@ -100,7 +100,7 @@ class Requests:
 
     def _assembly(self, id: str, peer: Peer) -> Assembly:
         if id not in self._arriving:
-            self._arriving[id] = Assembly(peer, time.monotonic())
+            self._arriving[id] = Assembly(peer, time.perf_counter())
         while len(self._arriving) > limits.UNFINISHED_REQUESTS or self._arriving_bytes() > limits.UNFINISHED_BYTES:
             self._evict(keeping=id)
         return self._arriving[id]
@@ -176,7 +176,7 @@ class Requests:
     def _finish(self, id: str, name: str, began: float) -> None:
         running = self._running.pop(id)
         outcome = outcome_of(running.task, name)
-        running.result.milliseconds = 1000 * (time.monotonic() - began)
+        running.result.milliseconds = 1000 * (time.perf_counter() - began)
         for peer in running.peers:
             answer(peer, id, name, outcome, running.result.milliseconds)
         if not isinstance(outcome, MotifbridgeError) or outcome.code not in _PASSING:

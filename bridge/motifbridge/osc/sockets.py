@@ -72,8 +72,22 @@ class Sockets:
         """The sender's host over UDP; a reply never goes to a host that a message names."""
         return UdpPeer(self._udp, peer.host, port)
 
-    async def _converse(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        peer = TcpPeer(writer, Framing(), (writer.get_extra_info("peername") or ("",))[0])
+    async def _accept(self, tcp: socket.socket) -> None:
+        """Not asyncio's server: on Windows it stops listening for good when a client resets before it is accepted."""
+        conversations: set[asyncio.Task[None]] = set()  # the loop holds its tasks only weakly
+        while True:
+            try:
+                connection, address = await asyncio.get_running_loop().sock_accept(tcp)
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                reader, writer = await asyncio.open_connection(sock=connection)
+            except OSError:
+                await asyncio.sleep(_PAUSE_SECONDS)  # some faults last, such as too many open files
+                continue
+            conversations.add(task := asyncio.create_task(self._converse(reader, writer, address[0])))
+            task.add_done_callback(conversations.discard)
+
+    async def _converse(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, host: str) -> None:
+        peer = TcpPeer(writer, Framing(), host)
         if len(self._heard) >= limits.CONNECTIONS:  # the quietest goes, so silent clients lock nobody out
             quietest = min(self._heard, key=self._heard.__getitem__)
             full = MotifbridgeError(f"closed as the quietest of {limits.CONNECTIONS} connections, the limit", "limit")
@@ -103,15 +117,16 @@ class Sockets:
         """Yields the port, which the system chooses if `port` is 0."""
         udp, tcp = _bind(host, port)
         udp.setblocking(False)
-        self._udp, receiving = udp, asyncio.create_task(self._receive(udp))
-        server = await asyncio.start_server(self._converse, sock=tcp)
+        tcp.setblocking(False)
+        self._udp, tasks = udp, [asyncio.create_task(self._receive(udp)), asyncio.create_task(self._accept(tcp))]
         try:
             yield tcp.getsockname()[1]
         finally:
-            server.close()
-            receiving.cancel()
-            await asyncio.wait([receiving])
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
             udp.close()
+            tcp.close()
             for peer in list(self._heard):
                 peer.writer.transport.abort()
 

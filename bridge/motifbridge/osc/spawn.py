@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from threading import Thread
+from typing import IO
 
 from motifbridge_models.music.errors import MotifbridgeError
 
@@ -22,23 +23,34 @@ class Spawned:
 def spawned_server(*options: str, env: Mapping[str, str] | None = None) -> Iterator[Spawned]:
     """On a free port, so that it never meets a server that the user has running."""
     command = [sys.executable, "-P", "-m", "motifbridge", "serve", "--port", "0", *options]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", errors="replace", env=env) as process:
-        assert process.stderr
-        log: list[str] = []
-        reader = Thread(target=log.extend, args=(process.stderr,), daemon=True)
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", errors="replace", env=env)
+    assert process.stderr
+    log: list[str] = []
+    reader = Thread(target=_read_to_the_end, args=(process.stderr, log), daemon=True)
+    try:
         try:
-            for line in process.stderr:
-                log.append(line)
-                if listening := re.search(r"listening on \S+:(\d+)", line):
-                    break
-            else:
-                raise MotifbridgeError(f"the server did not start: {''.join(log).strip()}")
-            reader.start()
-            yield Spawned(process, int(listening[1]), log)
+            port = _port_in(process.stderr, log)
         finally:
-            process.terminate()
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(15)
-            process.kill()
-            if reader.is_alive():
-                reader.join(5)
+            reader.start()
+        yield Spawned(process, port, log)
+    finally:
+        process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(15)
+        process.kill()
+        process.wait()
+        reader.join(2)
+
+
+def _port_in(pipe: IO[str], log: list[str]) -> int:
+    for line in pipe:
+        log.append(line)
+        if listening := re.search(r"listening on \S+:(\d+)", line):
+            return int(listening[1])
+    raise MotifbridgeError(f"the server did not start: {''.join(log).strip()}")
+
+
+def _read_to_the_end(pipe: IO[str], log: list[str]) -> None:
+    """Only the reader may close the pipe: anyone else would wait for as long as a descendant holds it open."""
+    with pipe:
+        log.extend(pipe)

@@ -39,7 +39,10 @@ class Ports:
 
 
 def open_ports(choice: MidiChoice, player: Player, receive: Receive = lambda seconds, message: None) -> Ports:
-    """With "auto", a machine without MIDI gets ports that only give advice; a named system must open."""
+    """With "auto", a machine without MIDI gets ports that only give advice; a named system must open.
+
+    A named port need not be there yet.
+    """
     if choice.system == "none":
         return Ports("MIDI is off; start the server without --midi none")
     named = bool(choice.out or choice.out2 or choice.input)
@@ -63,8 +66,6 @@ def _open(system: str, choice: MidiChoice, player: Player, receive: Receive) -> 
         return JackPorts(player, receive)
     if system == "alsa" and not Path("/dev/snd/seq").exists():
         raise MotifbridgeError("load the ALSA sequencer (sudo modprobe snd-seq)")
-    if system == "windows" and not (choice.out or choice.input):
-        raise MotifbridgeError('make a port in loopMIDI and start the server with --midi-out "its name"')
     from .rtmidi_ports import RtMidiPorts
 
     return RtMidiPorts(system, choice, player, receive)

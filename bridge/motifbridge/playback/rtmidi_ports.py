@@ -1,110 +1,104 @@
-"""ALSA, CoreMIDI and Windows, through mido and python-rtmidi. A thread sends each message as it falls due."""
+"""ALSA, CoreMIDI and Windows. A thread sends each message as it falls due, and takes named ports as they come."""
 
 import logging
-import sys
 import time
+from contextlib import suppress
 from threading import Thread
-from typing import Any
-
-import mido
 
 from motifbridge_models.music.errors import MotifbridgeError
 
 from .pattern import PORTS
 from .player import Player
 from .ports import CLIENT, MidiChoice, Ports, Receive
+from .rtmidi_port import APIS, RtMidiPort
 
 log = logging.getLogger(__name__)
 
-APIS = {"alsa": "LINUX_ALSA", "coremidi": "MACOSX_CORE", "windows": "WINDOWS_MM"}
 _TICK_SECONDS = 0.0007
-_RETRY_SECONDS = 1.0
+_LOOK_SECONDS = 1.0
 
 
 class RtMidiPorts(Ports):
     def __init__(self, system: str, choice: MidiChoice, player: Player, receive: Receive) -> None:
         super().__init__()
-        self.system, self._choice, self._player, self._receive = system, choice, player, receive
-        self._backend = mido.Backend(f"mido.backends.rtmidi/{APIS[system]}", use_environ=False)
-        self._opened: list[Any] = []
-        self._closing = False
+        self.system, self._player, self._closing = system, player, False
+        self._wanted: dict[RtMidiPort, tuple[str, str]] = {}  # part of an existing port's name, and our own for it
         try:
-            self._connect()
+            self._outputs = [RtMidiPort(APIS[system], CLIENT) for _ in PORTS]
+            self._all = [*self._outputs, RtMidiPort(APIS[system], CLIENT, lambda data: receive(self.now(), data))]
+            named = (choice.out, choice.out2, choice.input)
+            for port, name, wanted in zip(self._all, (*PORTS, "in"), named, strict=True):
+                if wanted or system == "windows":  # which has no virtual ports
+                    self._wanted[port] = wanted or f"{CLIENT} {name}", name
+                elif system == "coremidi":  # which shows a port without its client's name
+                    port.open_virtual(f"{CLIENT} {name}", f"{CLIENT} {name}")
+                else:
+                    port.open_virtual(name, f"{CLIENT}:{name}")
         except ImportError as error:
-            advice = "use Python 3.11 or 3.12" if sys.version_info >= (3, 13) else "reinstall it"
-            raise MotifbridgeError(f"python-rtmidi does not load ({error}); {advice}") from None
-        except MotifbridgeError:
-            raise
-        except (OSError, ValueError) as error:
+            fix = "install Microsoft's Visual C++ Redistributable" if system == "windows" else "install it again"
+            raise MotifbridgeError(f"the MIDI library does not load ({error}); {fix}") from None
+        except OSError as error:
             raise MotifbridgeError(f"{system} does not open: {error}") from None
+        self._look()
+        for port, wanted in zip(self._all[1:], named[1:], strict=True):
+            if wanted and not port.name:
+                log.warning("no MIDI port is named %r yet; it will be used when it comes", wanted)
         self._thread = Thread(target=self._pump, daemon=True)
         self._thread.start()
 
-    def _connect(self) -> None:
-        self._disconnect()
-        choice, backend = self._choice, self._backend
-        first, second = (
-            self._open(backend.open_output, backend.get_output_names, wanted, name)
-            for wanted, name in zip((choice.out, choice.out2), PORTS, strict=True)
-        )
-        self._outputs = (first, second or first)  # with one port, it carries both voices
-        self._open(backend.open_input, backend.get_input_names, choice.input, "in", callback=self._heard)
-        self.advice = "" if first else 'there is no MIDI output; start the server with --midi-out "its name"'
-
-    def _open(self, opener: Any, lister: Any, wanted: str | None, name: str, **options: Any) -> Any:
-        if wanted:
-            existing = lister()
-            matches = sorted((port for port in existing if wanted.casefold() in port.casefold()), key=len)
-            if not matches:
-                raise MotifbridgeError(f"no MIDI port is named {wanted!r}; there are: {', '.join(existing) or 'none'}")
-            port, label = opener(matches[0], **options), matches[0]
-        elif self.system == "windows":
-            return None
-        else:
-            # CoreMIDI shows a port without its client's name.
-            shown = f"{CLIENT} {name}" if self.system == "coremidi" else name
-            port = opener(shown, virtual=True, client_name=CLIENT, **options)
-            label = shown if self.system == "coremidi" else f"{CLIENT}:{name}"
-        self._opened.append(port)
-        self.names.append(label)
-        return port
-
-    def _disconnect(self) -> None:
-        while self._opened:
-            self._opened.pop().close()
-        self.names, self._outputs = [], (None, None)
-
-    def _heard(self, message: mido.Message) -> None:
-        self._receive(self.now(), bytes(message.bytes()))
+    def _look(self) -> None:
+        """Lets go of ports that have gone, and opens those that have come, as when loopMIDI starts after us."""
+        advice = ""
+        for port, (wanted, own_name) in self._wanted.items():
+            try:
+                if port.name and port.name not in port.existing():
+                    port.close()
+                found = port.name or port.open(wanted, own_name)
+                problem = "" if found else f"there are: {', '.join(port.existing()) or 'none'}"
+            except OSError as error:
+                problem = f"it does not open: {error}"
+            if problem and port is self._outputs[0]:
+                remedy = "add it in loopMIDI" if self.system == "windows" else "it will be used when it comes"
+                advice = f"waiting for the MIDI port {wanted!r} ({problem}); {remedy}"
+        self.advice, self.names = advice, [port.name for port in self._all if port.name and not advice]
 
     def _pump(self) -> None:
+        looked = self.now()
         while True:
             closing = self._closing
-            try:
-                for _, port, message in self._player.render(self.now()):
-                    if self._outputs[port]:
-                        self._outputs[port].send(mido.Message.from_bytes(message))
-            except OSError as error:
-                self._recover(error)
+            for _, voice, message in self._player.render(self.now()):
+                self._send(voice, message)
             if closing:
                 return
+            # Listing ports can take long enough to make a note late, so it waits for a silence.
+            if (self._player.is_idle or self.advice) and self.now() - looked > _LOOK_SECONDS:
+                before, looked = self.names, self.now()
+                self._look()
+                if self.names != before:
+                    log.info("%s", self.advice or f"MIDI ({self.system}): {', '.join(self.names)}")
             if self._player.is_idle:
                 self._player.wake.wait(0.25)
                 self._player.wake.clear()
             else:
                 time.sleep(_TICK_SECONDS)
 
-    def _recover(self, error: OSError) -> None:
-        self.advice = f"the MIDI port has gone ({error}); it returns when the port does"
-        log.warning(self.advice)
-        while not self._closing:
-            try:
-                return self._connect()
-            except (OSError, MotifbridgeError):
-                time.sleep(_RETRY_SECONDS)
+    def _send(self, voice: int, message: bytes) -> None:
+        port = self._outputs[voice] if self._outputs[voice].name else self._outputs[0]  # one port carries both voices
+        try:
+            if port.name:
+                port.send(message)
+        except OSError as error:
+            log.warning("the MIDI port %s failed: %s", port.name, error)
+            if port in self._wanted:
+                with suppress(OSError):
+                    port.close()
+                self._look()
 
     def close(self) -> None:
         self._closing = True
         self._player.wake.set()
         self._thread.join(2)
-        self._disconnect()
+        for port in self._all:
+            with suppress(OSError):
+                port.close()
+            port.delete()

@@ -25,8 +25,8 @@ from .places import Places
 MODELS = shipped_models()
 _ANSWER_SECONDS = 5
 _LOOPMIDI_STEPS = """Windows has no virtual MIDI ports of its own:
-1. Install loopMIDI, open it, and add the ports "motifbridge out" and "motifbridge in".
-2. Run: motifbridge serve --midi-out "motifbridge out" --midi-in "motifbridge in"
+1. Install loopMIDI (winget install TobiasErichsen.loopMIDI), and open it.
+2. Add the ports "motifbridge out" and "motifbridge in". Motifbridge finds them by those names.
 3. In the DAW, enable "motifbridge out" as an input and "motifbridge in" as an output."""
 
 Status = dict[str, Any]

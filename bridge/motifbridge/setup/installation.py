@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
+from motifbridge_models.music.errors import MotifbridgeError
 from motifbridge_models.music.files import write_whole
 from motifbridge_models.runtime.styles import data_folder
 
@@ -49,11 +50,8 @@ def plan(name: str, folder: Path, files: Mapping[str, bytes]) -> Plan:
 def install(name: str, folder: Path, files: Mapping[str, bytes], port: int) -> Plan:
     """With no files, this uninstalls."""
     steps, receipt = plan(name, folder, files), _receipt_path(name, folder)
-    for relative in steps.write:
-        (folder / relative).parent.mkdir(parents=True, exist_ok=True)
-        write_whole(folder / relative, files[relative])
-    for relative in steps.remove:
-        (folder / relative).unlink()
+    for relative in (*steps.write, *steps.remove):
+        _change(folder / relative, files.get(relative))
     # An edited file keeps its old hash, so it is ours again if the edit is undone.
     hashes = {relative: _hash(data) for relative, data in files.items()}
     hashes |= {relative: old for relative, old in _our_hashes(name, folder).items() if relative in steps.edited}
@@ -63,6 +61,17 @@ def install(name: str, folder: Path, files: Mapping[str, bytes], port: int) -> P
     else:
         receipt.unlink(missing_ok=True)
     return steps
+
+
+def _change(path: Path, data: bytes | None) -> None:
+    try:
+        if data is None:
+            return path.unlink()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, data)
+    except OSError as error:  # Windows lets nobody replace an open file
+        advice = "; if the DAW has it open, close the DAW and run this again" * isinstance(error, PermissionError)
+        raise MotifbridgeError(f"cannot change {path}: {error.strerror}{advice}") from None
 
 
 def _hash(data: bytes) -> str:

@@ -72,7 +72,7 @@ class WorkerHandle:
         running = list(self._running.values())
         if not running or any(other.live for other in running):
             return not running
-        slow = len(running) < _DEEPEST and time.monotonic() - running[-1].sent_at > _PATIENCE_SECONDS
+        slow = len(running) < _DEEPEST and time.perf_counter() - running[-1].sent_at > _PATIENCE_SECONDS
         return ticket.live or (slow and all(other.client != ticket.client for other in running))
 
     def _dispatch(self) -> None:
@@ -85,7 +85,7 @@ class WorkerHandle:
                 self._timer = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS / 4, self._dispatch)
                 return
             self._waiting.remove(ticket)
-            number, ticket.sent_at = next(self._numbers), time.monotonic()
+            number, ticket.sent_at = next(self._numbers), time.perf_counter()
             self._running[number], self._served[ticket.client] = ticket, number
             self._served = Counter({other.client: self._served[other.client] for other in (ticket, *self._waiting)})
             self._pipe.write(framed((number, ticket.job)))
