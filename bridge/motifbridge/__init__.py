@@ -10,6 +10,7 @@ from motifbridge_models.music.key import Key
 from motifbridge_models.music.meter import Meter
 from motifbridge_models.music.note import Note
 from motifbridge_models.music.take import Take
+from motifbridge_models.music.track import Track
 
 from .python_door import function_for, use_device
 from .version import VERSION as __version__
@@ -29,6 +30,7 @@ __all__ = [
     "MotifbridgeError",
     "Note",
     "Take",
+    "Track",
     "__version__",
     "analyze",
     "compose",

@@ -22,9 +22,13 @@ SEED = Parameter("seed", "int", "Recalls a take; random by default", high=2**24 
 TEMPERATURE = Parameter("temperature", "float", "0 is the likeliest reading; higher is bolder", 0.8, high=2)
 STYLE = Parameter("style", "text", "A style trained on your own files; it shapes inpaint and extend", high=64)
 PLAY = Parameter("play", "flag", "Sound the first take on the MIDI port", False)
-DRUMS = Parameter("drums", "flag", "The clip is drums; a file says so by channel 10", False)
-COMMON = (LENGTH, METER, TEMPO, KEY, LOW, HIGH, TAKES, SEED, TEMPERATURE, STYLE, DRUMS, PLAY)
+DRUMS = Parameter("drums", "flag", "The clip is drums; otherwise that is told from its channel, name or notes", False)
+ROLES = Parameter("roles", "text", "A word for each part: melody, counter, chords, bass, drums or auto", high=1000)
+COMMON = (LENGTH, METER, TEMPO, KEY, LOW, HIGH, TAKES, SEED, TEMPERATURE, STYLE, DRUMS, ROLES, PLAY)
+DESCRIBING = (LENGTH, METER, TEMPO, DRUMS, ROLES)  # say what the clip is, so they count for every operation
+_WRITING = (KEY, LOW, HIGH, TAKES, SEED, TEMPERATURE, PLAY)
 
+PARTS = Parameter("parts", "text", 'The parts to rewrite: "0 2" or "all"; by default part 0', high=400)
 GAP = Parameter("gap", "text", 'The bars to rewrite: "5", "5-6" or "3,7-8"', high=4000)
 BARS = Parameter("bars", "int", "The length of the result in bars", 8, low=2, high=64)
 CHORDS = Parameter("chords", "text", 'One a bar, repeating: "Am F C G". Bar lines share a bar: "Am F | C"', high=4000)
@@ -34,6 +38,7 @@ _FILL_CONTROLS = (
     Parameter("density", "float", "Notes, relative to the music around: 0.5 is sparser, 2 busier", low=0.25, high=4),
     Parameter("role", "choice", "The part to write, as on an empty track", choices=("melody", "bass", "chords")),
     Parameter("ending", "flag", "Close the phrase with a cadence", False),
+    PARTS,
 )
 
 
@@ -44,10 +49,15 @@ class Operation:
     function: str  # "module:name" under motifbridge_models; named, so that reading the table imports no model
     clip: Literal["needed", "optional", "context"]  # "context": part 0 is not read
     own: tuple[Parameter, ...] = ()
+    uses: tuple[Parameter, ...] = _WRITING  # of the common ones; a take names any other that was given in `ignored`
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
         return (*self.own, *COMMON)
+
+    @property
+    def unused(self) -> tuple[Parameter, ...]:
+        return tuple(parameter for parameter in COMMON if parameter not in (*DESCRIBING, *self.uses))
 
 
 OPERATIONS = {
@@ -71,6 +81,7 @@ OPERATIONS = {
                 ),
                 *_FILL_CONTROLS,
             ),
+            uses=(*_WRITING, STYLE),
         ),
         Operation(
             "extend",
@@ -78,6 +89,7 @@ OPERATIONS = {
             "operations.inpaint:extend",
             "needed",
             (replace(BARS, help="How many bars to add", default=4, low=1, high=256), *_FILL_CONTROLS),
+            uses=(*_WRITING, STYLE),
         ),
         Operation(
             "vary",
@@ -131,6 +143,12 @@ OPERATIONS = {
                 Parameter("high2", "pitch", "The second voice's highest pitch"),
             ),
         ),
-        Operation("analyze", "Show a clip's key, phrases, motifs and variants", "operations.analyze:analyze", "needed"),
+        Operation(
+            "analyze",
+            "Show a clip's key, phrases, motifs and variants",
+            "operations.analyze:analyze",
+            "needed",
+            uses=(KEY,),
+        ),
     )
 }

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from .operations import COMMON, OPERATIONS
-from .osc.assembly import CHUNKS
+from .operations import COMMON, OPERATIONS, Operation
+from .osc.assembly import CHUNKS, PEDAL
 from .osc.dispatch import REPLY_PORT
 from .parameters import Parameter
 from .perform.controls import CAPTURE, CONTROLS
@@ -32,13 +32,18 @@ def _table(parameters: Iterable[Parameter]) -> str:
     return "".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |\n" for line in lines)
 
 
+def _unused(operation: Operation) -> str:
+    names = ", ".join(f"`{parameter.name}`" for parameter in operation.unused)
+    return f" It has no use for {names}, and says so in `ignored`." if names else ""
+
+
 def page() -> str:
     sections = [
         _HEAD,
         "## Operations\n",
-        *(f"### {name}\n\n{row.help}.\n\n{_table(row.own)}" for name, row in OPERATIONS.items()),
+        *(f"### {name}\n\n{row.help}.{_unused(row)}\n\n{_table(row.own)}" for name, row in OPERATIONS.items()),
         f"### Common to all\n\n{_table(COMMON)}",
-        f"### Over OSC only\n\n{_table((CHUNKS, CAPTURE, REPLY_PORT))}",
+        f"### Over OSC only\n\n{_table((CHUNKS, PEDAL, CAPTURE, REPLY_PORT))}",
         "## Control messages\n",
         *(f"### /{name}\n\n{row.help}.\n\n{_table(row.parameters)}" for name, row in CONTROLS.items()),
     ]

@@ -1,7 +1,7 @@
 -- Ardour's windows. A heading is read as markup, so the user's and the server's words go only in labels.
 local dialogs = {}
 
-local FROM_ARDOUR = { length = true, meter = true, tempo = true }
+local FROM_ARDOUR = { length = true, meter = true, tempo = true, parts = true }
 local AUTOMATIC = "(automatic)"
 
 local function run(title, widgets)

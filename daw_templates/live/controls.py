@@ -12,7 +12,7 @@ from motifbridge_models.music.note import pitch_name
 
 Widget = Literal["button", "toggle", "tabs", "menu", "steps", "number", "text"]
 
-_SUPPLIED = ("length", "meter", "tempo", "play", "request", "take")  # by Live, or by a button
+_SUPPLIED = ("length", "meter", "tempo", "play", "parts", "request", "take")  # by Live, or by a button
 _MOST_STEPS = 128
 _FLOAT_STEPS = 16
 _ADAPTED = {

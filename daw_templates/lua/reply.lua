@@ -8,7 +8,7 @@ local osc = require("osc")
 local reply = {}
 reply.__index = reply
 
-local STANDARD = { start = 1, ["end"] = 1, spans = 1, parts = 1, seed = 1, key = 1, meter = 1, label = 1 }
+local STANDARD = { start = 1, ["end"] = 1, spans = 1, parts = 1, seed = 1, key = 1, meter = 1, label = 1, pedal = 1 }
 
 function reply.new()
   return setmetatable({ chunks = {}, heads = {}, others = {} }, reply)

@@ -62,13 +62,13 @@ def test_takes_get_new_names_and_no_file_is_replaced_unasked(folder):
 def test_it_says_which_track_it_chose_and_takes_another(capsys):
     Clip(MELODY.notes, others=[[(40, 3840 * bar, 3840) for bar in range(8)]]).write("two.mid")
     main(["inpaint", "two.mid", "--gap", "5", "--track", "2", "-o", "out.mid"])
-    assert "track 2 of 1 'Part 1', 2 'Part 2'" in capsys.readouterr().out
+    assert "track 2 of 1 'Part 1' (melody), 2 'Part 2' (bass)" in capsys.readouterr().out
     assert Clip.read("out.mid").notes == MELODY.notes
 
 
 def test_a_topline_over_a_file_is_a_new_track():
     main(["compose", "song.mid", "--prompt", "wistful", "-o", "out.mid"])
-    piano, topline = Clip.read("out.mid").parts
+    piano, topline = Clip.read("out.mid", "all").parts
     assert (piano, topline[-1].end) == (PIANO.notes, PIANO.length)
 
 

@@ -105,9 +105,9 @@ def test_a_damaged_file_raises_only_our_error(tmp_path, changes):
 def test_the_tune_is_chosen_and_another_track_can_be(tmp_path):
     drums = named(b"Kit") + TWO_NOTES.replace(b"\x90", b"\x99").replace(b"\x80", b"\x89")
     data = midi_bytes(drums, named("贝斯".encode()) + TWO_NOTES, named(b"Lead") + TWO_NOTES)
-    assert [read(tmp_path, data, track=track).source.chosen for track in (None, "贝斯", 1, "LEAD")] == [2, 1, 0, 2]
+    assert [read(tmp_path, data, track=track).source.order[0] for track in (None, "贝斯", 1, "LEAD")] == [2, 1, 0, 2]
     assert read(tmp_path, data, track=1).drums
-    with pytest.raises(MotifbridgeError, match="1 'Kit', 2 '贝斯', 3 'Lead'"):
+    with pytest.raises(MotifbridgeError, match=r"1 'Kit' \(drums\), 2 '贝斯' \(bass\), 3 'Lead' \(melody\)"):
         read(tmp_path, data, track=4)
 
 

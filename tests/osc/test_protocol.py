@@ -74,6 +74,7 @@ def test_a_whole_transcript(udp, server):
     assert fields == [
         *("/take", "one", 1, "start", 11520, "end", 30720, "spans", "11400-19080 26760-30600", "parts", "0"),
         *("seed", 7, "key", str(take.key), "meter", "4/4", "label", "inpaint 4-5,8"),
+        *("ignored", "", "assumed", f"the key is {take.key}", "roles", "melody"),
     ]
     assert done[:7] == ["/done", "one", "takes", 1, "chunks", 1, "ms"]
     assert len(wait_until(lambda: [line for line in server.log if "'one'" in line])) == 1

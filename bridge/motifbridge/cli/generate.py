@@ -1,8 +1,10 @@
 """One command for each row of the operations table."""
 
 import argparse
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from motifbridge_models.music.clip import Clip
 from motifbridge_models.music.errors import MotifbridgeError
@@ -10,6 +12,7 @@ from motifbridge_models.music.files import MIDI_SUFFIXES
 
 from ..job import Job
 from ..operations import Operation
+from ..parts import parse_roles
 from ..python_door import use_device
 from .output import Output, summary
 
@@ -23,7 +26,9 @@ def add_operation(operation: Operation, parser: argparse.ArgumentParser) -> None
         text = f"{parameter.help}{accepts}{default}".replace("%", "%%")
         bare = {"nargs": "?", "const": "1", "metavar": "0|1"} if parameter.kind == "flag" else {}
         parser.add_argument(f"--{parameter.name}", help=text, **bare)  # type: ignore[arg-type]
-    parser.add_argument("--track", help="the file's track to work on: its name, or a number from 1")
+    parser.add_argument(
+        "--track", action="append", help="the track to work on: a name, role or number from 1; repeat it, or say all"
+    )
     parser.add_argument("-o", "--out", type=Path, default=Path("takes"), help="a folder (takes/), or one .mid file")
     parser.add_argument("--overwrite", action="store_true", help="replace the .mid file named by --out")
     parser.add_argument("--plot", action="store_true", help="also draw each take as a .png")
@@ -43,8 +48,14 @@ def run_operation(operation: Operation, args: argparse.Namespace) -> None:
     is_prompt = operation.clip == "context" and file is not None and not _is_midi(file)
     if is_prompt and given["prompt"] is None:
         file, given["prompt"] = None, file
-    clip = Clip() if file is None else _read(Path(file).expanduser(), args.track, operation)
+    if file is None and args.track:
+        raise MotifbridgeError("--track chooses from a MIDI file, and none was given")
+    clip = Clip() if file is None else _read(Path(file).expanduser(), args.track, operation, given)
     job = Job.of(operation, clip, given)
+    if operation.clip == "context" and args.track:
+        job = replace(job, ignored=(*job.ignored, "track"))
+    elif operation.clip != "context":
+        _say_tracks(job)
     takes = job.run(use_device(args.device))
 
     stem = f"{Path(file).stem}-{operation.name}" if file else operation.name
@@ -63,13 +74,32 @@ def _is_midi(name: str | None) -> bool:
     return name is not None and name.lower().endswith(MIDI_SUFFIXES)
 
 
-def _read(path: Path, track: str | None, operation: Operation) -> Clip:
-    clip = Clip.read(path, track)
+def _read(path: Path, tracks: list[str] | None, operation: Operation, given: dict[str, Any]) -> Clip:
+    """Here `--roles` and `--parts` follow the order of the file's tracks, which is the one that the user can see."""
+    from motifbridge_models.music.midi.read import chosen_again
+
+    if tracks and given.get("parts"):
+        raise MotifbridgeError("--track and --parts both choose what to rewrite; give one of them")
+    in_file_order = operation.clip == "context" or given.get("parts")
+    wanted = "all" if in_file_order else tracks
+    clip = Clip.read(path, wanted)
+    assert clip.source
+    roles = parse_roles(given["roles"] or "")
+    if roles and (len(roles) != clip.source.chosen or len(roles) == sum(map(bool, clip.parts))):
+        if len(roles) > max(len(clip.source.lanes), 1):
+            raise MotifbridgeError(f"roles has {len(roles)} words; give one for each track: {clip.source.listing()}")
+        if len(roles) > 1 or in_file_order:  # one word alone is for the track that is worked on
+            clip, given["roles"] = chosen_again(clip, wanted, roles), None
     if operation.clip == "context":  # every track of the file is context, and the result gets a new one
-        if clip.drums:
-            raise MotifbridgeError(f"{path} gives only drums to fit; choose a pitched track with --track")
-        return clip.with_empty_part(0)
-    if clip.source and len(names := clip.source.names) > 1:
-        listing = ", ".join(f"{number} {name!r}" for number, name in enumerate(names, 1))
-        print(f"working on track {clip.source.chosen + 1} of {listing}; choose with --track")
+        assert clip.source
+        clip = clip.changed(source=replace(clip.source, chosen=0))
+        return clip.with_empty_part(0) if any(clip.parts) else clip
     return clip
+
+
+def _say_tracks(job: Job) -> None:
+    if (source := job.clip.source) and len(source.lanes) > 1:
+        lanes = [source.order[part] for part in job.own.get("parts", (0,))]
+        numbers = " ".join(str(lane + 1) for lane in lanes if lane is not None)
+        chosen = f"track{'s' * (len(lanes) > 1)} {numbers} of" if numbers else "a new track beside"
+        print(f"working on {chosen} {source.listing()}; choose with --track")

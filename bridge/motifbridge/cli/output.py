@@ -1,5 +1,6 @@
 """Writing takes as files, under names that are not taken."""
 
+import os
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -29,21 +30,28 @@ class Output:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise MotifbridgeError(f"cannot make the folder {folder}: {error.strerror}") from None
-        numbered = (folder / f"{stem}-{number}.mid" for number in count(1))
-        free = (path for path in numbered if not any(path.with_suffix(s).exists() for s in (".mid", *extras)))
-        path = self.target if named and only else next(free)
+        is_named = named and only
+        path = self.target if is_named else _free(folder, stem, (".mid", *extras))
         written = [path] * bool(take.parts)
         if written:
-            take.clip.write(path, overwrite=self.overwrite)
-        for suffix, data in extras.items():
-            written.append(path.with_suffix(suffix))
-            write_user_file(written[-1], data, self.overwrite)
+            take.clip.write(path, overwrite=self.overwrite and is_named)
+        for suffix, data in extras.items():  # these were not named, so they replace nothing
+            beside = path.with_suffix(suffix)
+            written.append(_free(folder, path.stem, (suffix,)) if os.path.lexists(beside) else beside)
+            write_user_file(written[-1], data, overwrite=False)
         return written
+
+
+def _free(folder: Path, stem: str, suffixes: tuple[str, ...]) -> Path:
+    """The first numbered name that is free with each of these suffixes, with the first of them."""
+    numbered = (folder / f"{stem}-{number}{suffixes[0]}" for number in count(1))
+    return next(path for path in numbered if not any(os.path.lexists(path.with_suffix(each)) for each in suffixes))
 
 
 def summary(take: Take) -> list[str]:
     seed = f", seed {take.seed}" if take.parts else ""
+    details = {name: value for name, value in take.details.items() if name != "pedal"}  # that is in the file
     return [
         f"{take.label} ({take.key}{seed})",
-        *(f"  {name}: {value}" for name, value in take.details.items() if value != ""),
+        *(f"  {name}: {value}" for name, value in details.items() if value != ""),
     ]

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from motifbridge_models.music.clip import MAX_NOTES, Clip
+from motifbridge_models.music.details import parse_pedal, with_pedal
 from motifbridge_models.music.errors import MotifbridgeError
 
 from .. import limits
@@ -18,6 +19,12 @@ from .sockets import Peer
 from .wire import fours
 
 CHUNKS = Parameter("chunks", "int", "How many /notes messages the request has", 0, high=limits.CHUNKS)
+PEDAL = Parameter(
+    "pedal",
+    "text",
+    'The sustain pedal\'s presses in each part, in ticks: "0: 96-3792 3936-7632; 2: 0-960"',
+    high=500_000,
+)
 _INDEX = Parameter("a /notes index", "int", "", high=limits.CHUNKS - 1)
 _TAKE = Parameter("a /notes take", "int", "")
 _PART = Parameter("a /notes part", "int", "", high=limits.PARTS - 1)
@@ -112,6 +119,7 @@ class Assembly:
         for _, chunk in sorted(self.chunks.items()):
             parts[chunk.part] += fours(chunk.values)
         clip = Clip(parts[0], others=parts[1:])
+        clip = with_pedal(clip, parse_pedal(PEDAL.read(self.head.given.get(PEDAL.name, "")))) if self.head else clip
         if not self.head or "lock" not in self.head.given:
             return clip, []
         order = sorted(range(len(parts[0])), key=lambda i: [round(parts[0][i][column]) for column in (1, 0, 2, 3)])

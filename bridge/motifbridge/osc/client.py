@@ -9,18 +9,21 @@ from __future__ import annotations
 import secrets
 import socket
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import count
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import chain, count
 from typing import Any, Self
 
-from motifbridge_models.music.clip import Clip
+from motifbridge_models.music.clip import Clip, closing_bar_line
+from motifbridge_models.music.details import parse_pedal, parse_sections, pedal_reach, pedal_text, with_pedal
 from motifbridge_models.music.errors import MotifbridgeError
 from motifbridge_models.music.key import Key
 from motifbridge_models.music.meter import Meter
 from motifbridge_models.music.note import Note
 from motifbridge_models.music.take import Take
 
+from ..operations import DRUMS
+from ..parts import parse_roles, pinned, with_stated_roles
 from . import DEFAULT_PORT
 from .framing import Framing
 from .packets import Message, Value, decode
@@ -70,13 +73,7 @@ class Client:
         id = next(self._ids)
         chunks = note_chunks(id, 0, 0, enumerate(clip.parts)) if clip else []
         if clip:
-            facts = {
-                "meter": str(clip.meter) if clip.meter != Meter() else None,
-                "length": clip.length,
-                "tempo": clip.tempo,
-                "drums": clip.drums or None,
-            }
-            values = facts | values | {"chunks": len(chunks)}
+            values = _facts(clip, values) | {k: v for k, v in values.items() if v is not None} | {"chunks": len(chunks)}
         packets = [
             *chunks,
             named(f"/{name}", [id], {k: _value(v) for k, v in values.items() if v is not None}),
@@ -84,7 +81,7 @@ class Client:
         try:
             for packet in [b"".join(map(self._framing.frame, packets))] if self._framing else packets:
                 self._socket.sendall(packet)
-            return self._reply(id, clip or Clip())
+            return self._reply(id, name, clip or Clip(), values)
         except OSError as error:
             raise self._unreachable(error) from None
 
@@ -99,9 +96,10 @@ class Client:
                 yield from decode(packet)
         raise ConnectionError("the connection closed")
 
-    def _reply(self, id: str, clip: Clip) -> Reply:
+    def _reply(self, id: str, name: str, clip: Clip, values: Mapping[str, Any]) -> Reply:
         chunks: dict[int, tuple[int, int, list[Note]]] = {}
         fields: dict[int, dict[str, Any]] = {}
+        more_pedal: dict[tuple[int, int], str] = {}
         for address, (sender, *arguments) in self._messages():
             if address == "/error" and sender in (id, ""):
                 raise MotifbridgeError(arguments[1], arguments[0])
@@ -113,6 +111,8 @@ class Client:
                 )
             elif address == "/take" and sender == id:
                 fields[arguments[0]] = pairs(arguments[1:])
+            elif address == "/pedal" and sender == id:
+                more_pedal[arguments[0], arguments[1]] = arguments[2]
             elif address == "/done" and sender == id:
                 break
         done = pairs(arguments)
@@ -121,7 +121,30 @@ class Client:
         notes: dict[tuple[int, int], list[Note]] = defaultdict(list)
         for _, (take, part, chunk) in sorted(chunks.items()):
             notes[take, part] += chunk
+        for (take, _), text in sorted(more_pedal.items()):
+            fields[take]["pedal"] += f" {text}"
+        if fields:  # as the server read it
+            clip = pinned(
+                with_stated_roles(clip, str(_value(values.get("roles") or "")), DRUMS.read(values.get("drums") or 0))
+            )
+        # The second voice of `folk` is part 1 whatever context was sent.
+        clip = clip.with_empty_part(1) if name == "folk" and any(part == 1 for _, part in notes) else clip
         return Reply(id, done, [_take(clip, number, fields[number], notes) for number in sorted(fields)])
+
+
+def _facts(clip: Clip, values: Mapping[str, Any]) -> dict[str, Any]:
+    """What the notes alone do not tell the server. It sees no names, so roles that rest on them are stated."""
+    is_named = any(track.name or track.instrument is not None for track in clip.tracks)
+    roles = [track.role for track in (pinned(clip) if is_named else clip).tracks]
+    roles[0] = None if values.get("drums") or values.get("role") else roles[0]
+    is_plain = clip.open_ended and clip.length == closing_bar_line(chain(*clip.parts), clip.meter)
+    return {
+        "meter": str(clip.meter) if clip.meter != Meter() else None,
+        "length": None if is_plain else clip.length,
+        "tempo": clip.tempo,
+        "roles": " ".join(role or "auto" for role in roles) if any(roles) else None,
+        "pedal": pedal_text({part: track.pedal for part, track in enumerate(clip.tracks) if track.pedal}) or None,
+    }
 
 
 def _value(value: Any) -> Value:
@@ -142,14 +165,9 @@ def _take(clip: Clip, number: int, fields: dict[str, Any], notes: dict[tuple[int
         tempo=fields.get("tempo", clip.tempo),
     )
     bounds = tuple((int(span[: span.index("-", 1)]), int(span[span.index("-", 1) + 1 :])) for span in spans.split())
-    return Take(
-        base.with_empty_part(1) if 1 in written else base,
-        written,
-        start,
-        end,
-        bounds,
-        seed,
-        Key.parse(key),
-        label,
-        fields,
-    )
+    roles = dict(zip(written, parse_roles(fields.get("roles", "")), strict=False))
+    count = max(len(clip.tracks), max(written, default=0) + 1)
+    base = base.changed(parts=(*base.parts, *[()] * count)[:count]).with_roles([*map(roles.get, range(count))])
+    base = base.changed(sections=parse_sections(fields.get("sections", ""), base.meter) or base.sections)
+    take = Take(base, written, start, end, bounds, seed, Key.parse(key), label, fields)
+    return replace(take, base=with_pedal(base, parse_pedal(fields.get("pedal", "")), *pedal_reach(take)))

@@ -21,7 +21,7 @@ from ..perform.controls import CAPTURE, CONTROLS, REQUEST
 from ..perform.performance import Performance
 from ..version import VERSION
 from ..worker.handle import WorkerHandle
-from .assembly import CHUNKS, Assembly, Head
+from .assembly import CHUNKS, PEDAL, Assembly, Head
 from .description import description_packets
 from .packets import MalformedPacket, Message, Value, decode
 from .requests import Requests, answer, outcome_of
@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 REPLY_PORT = Parameter("reply_port", "int", "Answer to this UDP port on the sender's host", low=1, high=65535)
 # Never answered, so that no two servers can chatter.
-_REPLIES = ("/done", "/error", "/take", "/operation", "/parameter")
+_REPLIES = ("/done", "/error", "/take", "/pedal", "/operation", "/parameter")
 _QUANTA = {"0": "none", "1": "beat", "4": "bar", "off": "none"}
 
 
@@ -80,6 +80,7 @@ class Dispatch:
     async def _run(self, assembly: Assembly) -> Outcome:
         assert assembly.head
         name, given = assembly.head.name, dict(assembly.head.given)
+        given.pop(PEDAL.name, None)  # it is part of the clip
         # Checking thousands of notes takes long enough to be felt by the player's other clients.
         clip, places = await asyncio.to_thread(assembly.clip) if len(assembly.chunks) > 64 else assembly.clip()
         if name == "evolve":
@@ -101,7 +102,7 @@ class Dispatch:
 
     def _captured(self, bars: int, sent: Clip) -> Clip:
         captured = self.performance.captured(bars)
-        return captured.changed(parts=(captured.notes, *sent.parts[1:]))
+        return captured.changed(tracks=(captured.tracks[0], *sent.tracks[1:]))
 
     def _start_control(self, name: str, id: str, given: Mapping[str, Any], peer: Peer) -> None:
         values = _read(name, given)

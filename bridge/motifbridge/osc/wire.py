@@ -1,5 +1,6 @@
 """The shapes of the protocol's messages, for both ends."""
 
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from .packets import Value, encode
 
 NOTES_PER_CHUNK = 48
 _METER_CHARACTERS = 4000  # Max reads datagrams of about 5 kB
+_PEDAL_CHARACTERS = 2000
 
 
 def named(address: str, head: Sequence[Value], values: Mapping[str, Value]) -> bytes:
@@ -27,9 +29,11 @@ def pairs(arguments: Sequence[Any]) -> dict[str, Any]:
 
 
 def note_chunks(id: str, first_index: int, take: int, parts: Iterable[tuple[int, Sequence[Note]]]) -> list[bytes]:
+    """In a request, which is take 0, a last part with no notes is sent as an empty chunk, so that it counts."""
     chunks: list[bytes] = []
+    parts = list(parts)
     for part, notes in parts:
-        for first in range(0, len(notes), NOTES_PER_CHUNK):
+        for first in range(0, len(notes) or int(not take and 0 < part == parts[-1][0]), NOTES_PER_CHUNK):
             values = [value for note in notes[first : first + NOTES_PER_CHUNK] for value in note]
             chunks.append(encode("/notes", [id, first_index + len(chunks), take, part, *values]))
     return chunks
@@ -59,7 +63,13 @@ def take_packets(id: str, takes: Sequence[Take], milliseconds: float) -> list[by
     chunks = 0
     for number, take in enumerate(takes, 1):
         notes = note_chunks(id, chunks, number, take.parts.items())
-        packets += [*notes, named("/take", [id, number], take_fields(take))]
+        fields = take_fields(take)
+        pedal, *more_pedal = textwrap.wrap(str(fields.get("pedal", "")), _PEDAL_CHARACTERS, break_on_hyphens=False) or [
+            ""
+        ]
+        fields |= {"pedal": pedal} if more_pedal else {}
+        packets += [encode("/pedal", [id, number, index, text]) for index, text in enumerate(more_pedal)]
+        packets += [*notes, named("/take", [id, number], fields)]
         chunks += len(notes)
     return [
         *packets,

@@ -7,7 +7,7 @@ function Reply(id) {
     this.done = null;
 }
 
-Reply.STANDARD = ["start", "end", "spans", "parts", "seed", "key", "meter", "label", "note"];
+Reply.STANDARD = ["start", "end", "spans", "parts", "seed", "key", "meter", "label", "note", "pedal"];
 
 Reply.pairs = function (atoms) {
     var fields = {}, index;

@@ -10,7 +10,9 @@ local BARS_AHEAD = 256 -- whose meter is sent, since a result may run past the c
 local CONTEXT_BARS_AHEAD = 64
 
 -- Parameters that the template fills in, or has a better control for.
-local NO_FIELD = { length = 1, meter = 1, tempo = 1, lock = 1, play = 1, slot = 1, request = 1, take = 1, on = 1 }
+local NO_FIELD = {
+  length = 1, meter = 1, tempo = 1, lock = 1, parts = 1, play = 1, slot = 1, request = 1, take = 1, on = 1,
+}
 
 function asking.find(list, name)
   for _, entry in ipairs(list) do

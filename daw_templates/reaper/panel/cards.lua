@@ -13,7 +13,9 @@ local ui = require("ui")
 local cards = {}
 
 local PROSE_CHARACTERS = 5000 -- a text parameter that allows this many gets a whole row
-local SELDOM_USED = { low = 1, high = 1, style = 1, drums = 1, channel = 1, port = 1, quantize = 1, latency = 1 }
+local SELDOM_USED = {
+  low = 1, high = 1, style = 1, drums = 1, roles = 1, channel = 1, port = 1, quantize = 1, latency = 1,
+}
 
 local function heading(column, title, note)
   local box = ui.take(column, 18)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..music.clip import Clip
 from ..music.errors import MotifbridgeError, quoted
-from ..music.meter import EARLY
+from ..music.meter import EARLY, QUARTER
 from ..music.note import Note
+from ..music.pushes import pushed_into, starting_between
 from ..music.take import Span
 
 MAX_BARS = 1024
@@ -19,29 +21,67 @@ MAX_BARS = 1024
 class Gap:
     runs: tuple[range, ...]  # of bar numbers: in order, and apart
     edges: tuple[Span, ...]  # each run's bar lines
-    spans: tuple[Span, ...]  # the same, a 32nd earlier
+    spans: tuple[Span, ...]  # the same, a 32nd earlier; or from and to a pushed note
+    pushed_in: frozenset[Note] = frozenset()  # struck before a run, but filling its first bar
+    pushed_out: frozenset[Note] = frozenset()  # struck in a run, but filling the bar after it
 
     @classmethod
-    def of(cls, runs: list[range], clip: Clip) -> Gap:
+    def of(cls, runs: list[range], clip: Clip, part: int = 0) -> Gap:
         if (count := sum(map(len, runs))) > MAX_BARS:
             raise MotifbridgeError(f"the gap has {count} bars; the limit is {MAX_BARS}", "limit")
+        notes = clip.parts[part]
         edges = tuple((clip.meter.start(run.start), clip.meter.start(run.stop)) for run in runs)
         # Bar 1 reaches below zero only when a note is there, since "-120-3720" is awkward to read.
-        floor = -EARLY if any(-EARLY <= note.start < 0 for note in clip.notes) else 0
-        return cls(tuple(runs), edges, tuple((max(start - EARLY, floor), end - EARLY) for start, end in edges))
+        floor = -EARLY if starting_between(notes, -EARLY, 0) else 0
+        spans: list[Span] = []
+        pushed_in: list[Note] = []
+        pushed_out: list[Note] = []
+        for run, (start, end) in zip(runs, edges, strict=True):
+            into, out = (_pushed(clip, part, bar) for bar in (run.start, run.stop))
+            # The span ends at a pushed note only if all that follows it is pushed too.
+            is_cut = out and len(starting_between(notes, out[0].start, end - EARLY)) == len(out)
+            spans.append(
+                (into[0].start if into else max(start - EARLY, floor), out[0].start if is_cut else end - EARLY)
+            )
+            pushed_in += into
+            pushed_out += out
+        return cls(tuple(runs), edges, tuple(spans), frozenset(pushed_in), frozenset(pushed_out))
 
     def run_of(self, note: Note) -> int | None:
         """The run in whose span the note starts."""
         index = bisect_right(self.spans, note.start, key=lambda span: span[0]) - 1
         return index if index >= 0 and note.start < self.spans[index][1] else None
 
+    def covers(self, note: Note) -> bool:
+        return self.run_of(note) is not None
+
     def replaces(self, note: Note) -> bool:
         """Not a note that is over by the gap's first bar line: that one is written there, not played early."""
         run = self.run_of(note)
-        return run is not None and note.end > self.edges[run][0]
+        if run is None or note in self.pushed_out:
+            return False
+        opening = self.edges[run][0]
+        return note.end > opening and (note.start >= opening - EARLY or note in self.pushed_in)
+
+    def held_through(self, notes: Sequence[Note]) -> list[range]:
+        """The runs in which one of these notes, which stay, leaves a single voice nothing to play."""
+        held = [note for note in notes if note.duration > QUARTER // 2 and note.end > self.edges[0][0]]
+        return [
+            run
+            for run, (start, end) in zip(self.runs, self.edges, strict=True)
+            if any(note.start < start and note.end > max(end - QUARTER // 2, start) for note in held)
+        ]
 
     def __str__(self) -> str:
         return ",".join(str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in self.runs)
+
+
+def _pushed(clip: Clip, part: int, bar: int) -> list[Note]:
+    """The notes pushed into that bar. A drum's length says nothing, and a bar of under two beats is all upbeat."""
+    if clip.meter.signature(bar - 1).ticks < 2 * QUARTER:
+        return []
+    notes = pushed_into(clip.parts[part], clip.meter.start(bar))
+    return [] if notes and clip.roles[part] == "drums" else notes
 
 
 def parse_bars(text: str) -> list[range]:

@@ -18,20 +18,11 @@ from .track import Role, Track
 
 if TYPE_CHECKING:
     from .key import Key
+    from .midi.source import Source, Wanted
     from .progression import Progression
 
 MAX_NOTES = 200_000
 DEFAULT_TEMPO = 120.0
-
-
-@dataclass(frozen=True)
-class Source:
-    """The MIDI file that a clip was read from, so that writing can keep the rest of it."""
-
-    data: bytes = field(repr=False)
-    lanes: tuple[tuple[int, int] | None, ...]  # (track index, channel) of each part that the file has
-    names: tuple[str, ...]  # of every lane in the file, as --track counts them
-    chosen: int  # the index in `names` of part 0
 
 
 @dataclass(frozen=True, init=False)
@@ -47,6 +38,7 @@ class Clip:
     tempo: float | None
     progression: Progression = field(default=(), compare=False)  # the chords, where they were given or written
     sections: tuple[Section, ...] = ()
+    open_ended: bool = field(default=False, compare=False)  # no length was given, so each part ends where it stops
     key_signature: Key | None = field(default=None, compare=False)  # a file's; many say C major whatever they hold
     source: Source | None = field(default=None, compare=False, repr=False)
 
@@ -80,12 +72,13 @@ class Clip:
         if (count := sum(len(track.notes) for track in tracks)) > MAX_NOTES:
             raise MotifbridgeError(f"the clip has {count} notes; the limit is {MAX_NOTES}", "limit")
         meter = Meter.parse(meter) if isinstance(meter, str) else meter
+        open_ended = length is None
         if length is None:
             length = closing_bar_line((note for track in tracks for note in track.notes), meter)
         if not 0 <= length <= MAX_TICK:
             raise MotifbridgeError(f"length is {length}; use 0 to {MAX_TICK} ticks", "limit")
         clip = object.__new__(cls)
-        vars(clip).update(tracks=tracks, meter=meter, length=length, tempo=tempo, source=source)
+        vars(clip).update(tracks=tracks, meter=meter, length=length, tempo=tempo, open_ended=open_ended, source=source)
         return clip
 
     @property
@@ -124,6 +117,8 @@ class Clip:
         if parts is not None:
             tracks = chain(self.tracks, repeat(Track()))
             fields["tracks"] = tuple(t if t.notes is n else replace(t, notes=n) for n, t in zip(parts, tracks))  # noqa: B905
+        if "length" in fields:
+            fields.setdefault("open_ended", False)
         copy = object.__new__(Clip)
         vars(copy).update(vars(self), **fields)
         if "tracks" in fields:
@@ -133,7 +128,7 @@ class Clip:
     def with_roles(self, roles: Sequence[Role | None]) -> Clip:
         """States the roles of the first tracks. None leaves a track as it is."""
         pairs = zip(self.tracks, chain(roles, repeat(None)), strict=False)
-        return self.changed(tracks=tuple(replace(track, role=role) if role else track for track, role in pairs))
+        return self.changed(tracks=tuple(track.as_role(role) if role else track for track, role in pairs))
 
     def refuse_drums(self, operation: str) -> None:
         if self.drums:
@@ -144,30 +139,46 @@ class Clip:
     def with_empty_part(self, index: int, role: Role | None = None) -> Clip:
         """Makes room for a new voice. In a file it becomes a track of its own."""
         source = self.source and replace(
-            self.source, lanes=(*self.source.lanes[:index], None, *self.source.lanes[index:])
+            self.source, order=(*self.source.order[:index], None, *self.source.order[index:])
         )
         return self.changed(tracks=(*self.tracks[:index], Track(role=role), *self.tracks[index:]), source=source)
+
+    def with_first(self, part: int) -> Clip:
+        """That part as part 0, and the others after it in their order."""
+        order = sorted(range(len(self.tracks)), key=lambda each: each != part)
+        lanes = dict(enumerate(self.source.order if self.source else ()))
+        source = self.source and replace(self.source, order=tuple(map(lanes.get, order)))
+        return self.changed(tracks=tuple(self.tracks[each] for each in order), source=source)
 
     def excerpt(self, first_bar: int, bars: int) -> Clip:
         """Those bars as a clip of their own."""
         start, end = self.meter.start(first_bar), self.meter.start(first_bar + bars)
-        parts = tuple(
-            tuple(n._replace(start=n.start - start) for n in part if start <= n.start + EARLY < end)
-            for part in self.parts
+        tracks = tuple(
+            replace(
+                track,
+                notes=tuple(n._replace(start=n.start - start) for n in track.notes if start <= n.start + EARLY < end),
+                pedal=tuple(
+                    (max(d, start) - start, min(u, end) - start) for d, u in track.pedal if d < end and u > start
+                ),
+            )
+            for track in self.tracks
         )
-        meter = self.meter.from_bar(first_bar)
-        return self.changed(parts=parts, meter=meter, length=end - start, progression=(), sections=(), source=None)
+        dropped = {"progression": (), "sections": (), "source": None}
+        return self.changed(tracks=tracks, meter=self.meter.from_bar(first_bar), length=end - start, **dropped)
 
     @classmethod
-    def read(cls, path: str | Path, track: int | str | None = None) -> Clip:
-        """Reads a MIDI file. `track` (a name, or a number from 1) becomes part 0."""
-        from .midi_read import read_clip
+    def read(cls, path: str | Path, track: Wanted = None) -> Clip:
+        """Reads a MIDI file. `track` becomes part 0; by default the tune does.
+
+        It is a name, a role or a number from 1. A list of those, or "all", gives the first parts.
+        """
+        from .midi.read import read_clip
 
         return read_clip(Path(path), track)
 
     def write(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Writes a MIDI file, keeping all else from the file that the clip was read from."""
-        from .midi_write import file_bytes
+        from .midi.write import file_bytes
 
         write_user_file(Path(path), file_bytes(self), overwrite)
 

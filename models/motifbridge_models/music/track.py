@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, get_args
@@ -13,15 +14,22 @@ if TYPE_CHECKING:
 
 Role = Literal["melody", "counter", "chords", "bass", "drums"]  # an arpeggio, a pad or a piano part is "chords"
 ROLES: tuple[Role, ...] = get_args(Role)
+Presses = tuple[tuple[int, int], ...]  # the ticks at which the sustain pedal goes down and up: in order, and apart
 
 
 @dataclass(frozen=True)
 class Track:
     notes: tuple[Note, ...] = ()  # in order
-    role: Role | None = None  # None leaves it to be detected; `Clip.roles` has the outcome
+    role: Role | None = field(default=None, compare=False)  # None leaves it to be detected, by `Clip.roles`
     instrument: int | None = field(default=None, compare=False)  # a General MIDI program, from 0
     name: str = field(default="", compare=False)
-    pedal: tuple[tuple[int, int], ...] = ()  # the ticks at which the sustain pedal goes down, and up again
+    pedal: Presses = ()
+    keyswitches: tuple[Note, ...] = ()  # taken out of `notes` while an operation runs
+
+    def as_role(self, role: Role) -> Track:
+        track = copy(self)  # with its array, if that has been made
+        vars(track)["role"] = role
+        return track
 
     @cached_property
     def array(self) -> np.ndarray:

@@ -137,7 +137,7 @@ def test_every_control_is_explained_and_is_saved_under_its_own_name():
 @pytest.mark.parametrize("operation", OPERATIONS)
 def test_every_parameter_has_a_control_on_its_page(operation):
     shown = {box["varname"] for box in page(built(), operation)}
-    assert {f"{operation}_{p.name}" for p in OPERATIONS[operation].own} <= shown
+    assert {f"{operation}_{p.name}" for p in OPERATIONS[operation].own if p.name != "parts"} <= shown
     assert {p.name for p in COMMON if f"common_{p.name}" not in shown} == {"length", "meter", "tempo", "play"}
 
 

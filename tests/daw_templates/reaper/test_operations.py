@@ -61,7 +61,7 @@ def test_every_parameter_has_a_field_or_is_read_from_the_project(reaper):
     for name, operation in OPERATIONS.items():
         reaper.click(name)
         labels = {mark.text for mark in reaper.frame}
-        assert {p.name for p in (*operation.own, *COMMON)} - labels == {"length", "meter", "tempo", "play"}
+        assert {p.name for p in (*operation.own, *COMMON)} - labels - {"parts"} == {"length", "meter", "tempo", "play"}
 
 
 @both_luas

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..track import Role
 from .classifier import log_odds
+from .keyswitches import keyswitches
 from .names import Hint, hint_of
 from .traits import Traits, drum_inputs, traits_of, tune_inputs
 
@@ -39,7 +40,8 @@ class Part(Protocol):
 class _Heard(NamedTuple):
     part: Part
     hint: Hint | None
-    traits: Traits | None  # None for a part with no notes, and for stated drums
+    traits: Traits | None  # None for a part with no notes, and for drums
+    is_drums: bool = False
 
 
 def detect_roles(parts: Sequence[Part]) -> tuple[Role, ...]:
@@ -47,7 +49,12 @@ def detect_roles(parts: Sequence[Part]) -> tuple[Role, ...]:
     stated = tuple(part.role for part in parts if part.role)
     if len(stated) == len(parts):
         return stated
-    band = _heard(parts)
+    if any(len(part.array) for part in parts if not part.role):
+        band = _heard(parts)
+    else:  # only names are left to go by
+        band = [
+            _Heard(part, hint_of(part.name), None) if part.role else _hear(part, hint_of(part.name)) for part in parts
+        ]
     roles = _without_tune(band)
     if "melody" not in roles and (tune := _tune(band, roles)) is not None:
         roles[tune] = "melody"
@@ -55,13 +62,13 @@ def detect_roles(parts: Sequence[Part]) -> tuple[Role, ...]:
 
 
 def is_drums(part: Part) -> bool:
-    return part.role == "drums" if part.role else _is_drums(_heard([part])[0])
+    return _heard([part])[0].is_drums
 
 
 def likeliest_tune(parts: Sequence[Part]) -> int:
     """The part to work on when none is named: the melody, or else the part with notes that comes nearest to one."""
     band, roles = _heard(parts), detect_roles(parts)
-    odds = _tune_odds(band, roles)
+    odds = _tune_odds(band)
 
     def rank(index: int) -> tuple[bool, int, float]:
         return bool(len(parts[index].array)), {"melody": 1, "bass": -1, "drums": -2}.get(roles[index], 0), odds[index]
@@ -71,23 +78,25 @@ def likeliest_tune(parts: Sequence[Part]) -> int:
 
 def _heard(parts: Sequence[Part]) -> list[_Heard]:
     uses = Counter(part.name for part in parts if part.role != "drums")
-    return [
-        _Heard(
-            part,
-            hint_of(part.name) if uses[part.name] < 3 else None,  # a name that many share is the song's title
-            traits_of(part.array) if len(part.array) and part.role != "drums" else None,
-        )
-        for part in parts
-    ]
+    # A name that many share is the song's title.
+    return [_hear(part, hint_of(part.name) if uses[part.name] < 3 else None) for part in parts]
+
+
+def _hear(part: Part, hint: Hint | None) -> _Heard:
+    one = _Heard(part, hint, traits_of(part.array) if len(part.array) and part.role != "drums" else None)
+    if part.role == "drums" or (not part.role and _is_drums(one)):
+        return _Heard(part, hint, None, is_drums=True)
+    is_switch = keyswitches(part.array)
+    return one._replace(traits=traits_of(part.array[~is_switch])) if is_switch.any() else one
 
 
 def _without_tune(band: list[_Heard]) -> list[Role]:
-    roles: list[Role] = [one.part.role or ("drums" if _is_drums(one) else _by_texture(one)) for one in band]
+    roles: list[Role] = [one.part.role or ("drums" if one.is_drums else _by_texture(one)) for one in band]
     if "bass" not in roles:  # then a low line is the bass, whatever plays it
         low = [
             (one.traits.pitch, index)
             for index, one in enumerate(band)
-            if one.traits and not one.part.role and roles[index] != "drums" and _is_low_line(one, one.traits)
+            if one.traits and not one.part.role and _is_low_line(one, one.traits)
         ]
         if low:
             roles[min(low)[1]] = "bass"
@@ -133,9 +142,9 @@ def _is_arpeggio(traits: Traits) -> bool:
     return is_running and traits.skips + traits.leaps >= 0.75
 
 
-def _tune_odds(band: list[_Heard], roles: Sequence[Role]) -> np.ndarray:
+def _tune_odds(band: list[_Heard]) -> np.ndarray:
     odds = np.array([_TUNE_ODDS.get(one.hint, 0.0) for one in band], dtype=float)
-    pitched = {index: one.traits for index, one in enumerate(band) if one.traits and roles[index] != "drums"}
+    pitched = {index: one.traits for index, one in enumerate(band) if one.traits}
     if pitched:
         instruments = [band[index].part.instrument for index in pitched]
         odds[list(pitched)] += log_odds("tune", tune_inputs(list(pitched.values()), instruments))
@@ -143,7 +152,7 @@ def _tune_odds(band: list[_Heard], roles: Sequence[Role]) -> np.ndarray:
 
 
 def _tune(band: list[_Heard], roles: list[Role]) -> int | None:
-    odds = _tune_odds(band, roles)
+    odds = _tune_odds(band)
     free = [
         index
         for index, one in enumerate(band)

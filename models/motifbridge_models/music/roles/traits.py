@@ -59,7 +59,7 @@ def traits_of(notes: np.ndarray) -> Traits:
         size=np.log2(count),
         pitch=by_pitch[count // 2],
         spread=by_pitch[count * 9 // 10] - by_pitch[count // 10],
-        variety=-shares @ np.log2(shares),
+        variety=float(-shares @ np.log2(shares)),
         thickness=min(count / len(firsts), 6),
         overlap=min(duration.sum() / max(sounding_until[-1] - start[0] - rests.sum(), 1), 6),
         length=np.sort(lengths)[count // 2],
@@ -75,7 +75,7 @@ def traits_of(notes: np.ndarray) -> Traits:
         leaps=by_size[8],
         looping=np.count_nonzero(struck[np.searchsorted(struck, a_bar_ago)] == a_bar_ago) / count,
         clashes=np.count_nonzero((apart > 0) & (apart <= 2)) / count,
-        beats=np.count_nonzero(np.diff(sixteenth // 4)) + 1,
+        beats=int(np.count_nonzero(np.diff(sixteenth // 4))) + 1,
     )
 
 

@@ -7,8 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from ...music.clip import Clip
-from ...music.meter import QUARTER, Meter
-from ...music.midi_read import signature_lasting
+from ...music.meter import QUARTER, Meter, signature_lasting
 from .musicxml import read_staves, score_files, tied_notes
 from .song import Song, Split, split_of
 

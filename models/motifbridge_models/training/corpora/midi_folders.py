@@ -4,23 +4,21 @@ import logging
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...music.clip import Clip
+from ...music.clip import Clip, closing_bar_line
 from ...music.errors import MotifbridgeError
-from ...music.midi_file import DRUM_CHANNEL, parse
-from ...music.midi_read import read_bytes, read_meter, read_tempo
 from .song import Song, Split, split_of
 
 log = logging.getLogger(__name__)
 
 
 def read_song(path: Path) -> Song:
-    """Every track and channel with notes is a part."""
-    events = parse(read_bytes(path))
-    if not (lanes := events.lanes()):
+    """Its parts are in the file's order."""
+    clip = Clip.read(path, "all")
+    if not any(clip.parts):
         raise MotifbridgeError("it has no notes")
-    first, *others = ([note for note, _, _ in placed] for placed in lanes.values())
-    clip = Clip(first, others=others, meter=read_meter(events), tempo=read_tempo(events))
-    return Song(path.stem, clip, frozenset(part for part, (_, channel) in enumerate(lanes) if channel == DRUM_CHANNEL))
+    length = closing_bar_line((note for part in clip.parts for note in part), clip.meter)
+    drums = frozenset(part for part, role in enumerate(clip.roles) if role == "drums")
+    return Song(path.stem, clip.changed(length=length, source=None), drums)
 
 
 def load_midi_folder(folder: Path, split: Split) -> Iterator[Song]:

@@ -1,6 +1,7 @@
 """POP909: piano arrangements in three parts (melody, bridge, piano), laid on their annotated beats."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,11 +10,14 @@ import numpy as np
 from ...music.chord import Chord, ChordSpan
 from ...music.clip import Clip
 from ...music.meter import QUARTER, Meter, Signature
-from ...music.midi_file import Events, parse
-from ...music.note import Note
+from ...music.midi.chunks import parse
+from ...music.midi.events import Events
+from ...music.midi.lanes import lanes_of
+from ...music.note import in_order
+from ...music.track import Role, Track
 from .song import Song, Split, split_of
 
-PART_NAMES = ("MELODY", "BRIDGE", "PIANO")
+PARTS: dict[str, Role] = {"MELODY": "melody", "BRIDGE": "counter", "PIANO": "chords"}
 
 
 def pop909_split(number: str) -> Split:
@@ -39,16 +43,19 @@ def _song(folder: Path) -> Song:
     beat_ticks = (np.array([-999, *range(len(beats)), len(beats) + 998]) - downbeats[0]) * QUARTER
     map_ticks, map_seconds = _tempo_map(events)
 
-    parts: dict[str, list[Note]] = {name: [] for name in PART_NAMES}
-    for (track, _), placed in events.lanes().items():
-        name = next(message.name for _, message in events.tracks[track] if message.type == "track_name")
-        seconds = np.interp([(note.start, note.end) for note, _, _ in placed], map_ticks, map_seconds)
-        ticks = np.interp(seconds, beat_seconds, beat_ticks).round().astype(int).tolist()
-        for (note, _, _), (start, end) in zip(placed, ticks, strict=True):
-            parts[name].append(note._replace(start=start, duration=max(end - start, 1)))
+    def on_the_beats(ticks: Iterable[tuple[int, int]]) -> list[list[int]]:
+        seconds = np.interp(np.array(list(ticks)).reshape(-1, 2), map_ticks, map_seconds)
+        return np.interp(seconds, beat_seconds, beat_ticks).round().astype(int).tolist()
+
+    tracks = {name: Track(role=role, name=name) for name, role in PARTS.items()}
+    for part in (lane.part for lane in lanes_of(events, Meter()) if lane.part.notes):
+        placed = zip(part.notes, on_the_beats((note.start, note.end) for note in part.notes), strict=True)
+        notes = [note._replace(start=start, duration=max(end - start, 1)) for note, (start, end) in placed]
+        pedal = tuple((down, up) for down, up in on_the_beats(part.pedal) if down < up)
+        track = tracks[part.name.split()[0]]
+        tracks[track.name] = replace(track, notes=in_order([*track.notes, *notes]), pedal=pedal or track.pedal)
     meter = Meter(tuple(Signature(int(after - before), 4) for before, after in pairwise(downbeats)))
-    melody, *others = parts.values()
-    clip = Clip(melody, others=others, meter=meter, tempo=round(60 / period, 1))
+    clip = Clip.of(tracks.values(), meter=meter, tempo=round(60 / period, 1))
 
     chords = []
     for *times, name in map(str.split, (folder / "chord_midi.txt").read_text().splitlines()):
@@ -59,7 +66,7 @@ def _song(folder: Path) -> Song:
 
 
 def _tempo_map(events: Events) -> tuple[np.ndarray, np.ndarray]:
-    changes = [(0, 500_000), *((events.ticks(time), m.tempo) for time, m in events.of_type("set_tempo"))]
+    changes = [(0, 500_000), *((events.tick(time), tempo) for time, tempo in events.tempos)]
     ticks = np.array([tick for tick, _ in changes] + [10**8])
     seconds = np.diff(ticks) * np.array([tempo for _, tempo in changes]) / QUARTER / 1e6
     return ticks, np.concatenate([[0], seconds.cumsum()])

@@ -12,8 +12,7 @@ from typing import Any
 
 from ...music.clip import Clip
 from ...music.errors import MotifbridgeError
-from ...music.meter import QUARTER, Meter, Signature
-from ...music.midi_read import signature_lasting
+from ...music.meter import QUARTER, Meter, Signature, signature_lasting
 from .musicxml import read_staves, score_files, tied_notes
 from .song import Song, Split, split_of
 
