@@ -8,6 +8,7 @@ import numpy as np
 from motifbridge_models.music.clip import DEFAULT_TEMPO, Clip
 from motifbridge_models.music.errors import MotifbridgeError
 from motifbridge_models.music.meter import QUARTER
+from motifbridge_models.music.pedal import sounding_ends
 from motifbridge_models.music.track import Role, Track
 
 from .kit import CLOSED_HATS, OPEN_HAT, hit
@@ -33,7 +34,7 @@ def render(clip: Clip) -> np.ndarray:
     """Samples at RATE, from bar 1 or the pickup."""
     seconds_per_tick = 60 / (clip.tempo or DEFAULT_TEMPO) / QUARTER
     first = min([0, *(notes[0].start for notes in clip.parts if notes)])
-    last = max([clip.length, *(note.end for notes in clip.parts for note in notes)])
+    last = max([clip.length, *(int(sounding_ends(track).max()) for track in clip.tracks if track.notes)])
     if (seconds := (last - first) * seconds_per_tick) > MAX_MINUTES * 60:
         raise MotifbridgeError(
             f"the clip lasts {seconds / 60:.0f} minutes; the limit for a preview is {MAX_MINUTES}", "limit"
@@ -41,7 +42,7 @@ def render(clip: Clip) -> np.ndarray:
     mix = np.zeros(int((seconds + _TAIL_SECONDS) * RATE), np.float32)
     for track, role in zip(clip.tracks, clip.roles, strict=True):
         if track.notes:
-            ticks = np.stack([track.array[:, 1], _sounding_ends(track)])
+            ticks = np.stack([track.array[:, 1], sounding_ends(track)])
             starts, ends = ((ticks - first) * seconds_per_tick * RATE).astype(np.int64)
             if role == "drums":
                 _add_drums(mix, track, starts)
@@ -49,16 +50,6 @@ def render(clip: Clip) -> np.ndarray:
                 _add_tones(mix, track, role, starts, ends - starts)
     _fade(mix, _TAIL_SECONDS / 2)
     return mix
-
-
-def _sounding_ends(track: Track) -> np.ndarray:
-    """A note that is let go under the pedal sounds until the pedal lifts."""
-    ends = track.array[:, 1] + track.array[:, 2]
-    if not track.pedal:
-        return ends
-    downs, ups = np.array(track.pedal).T
-    press = np.searchsorted(downs, ends, side="right") - 1
-    return np.where(press >= 0, np.maximum(ends, ups[press]), ends)
 
 
 def _add_drums(mix: np.ndarray, track: Track, starts: np.ndarray) -> None:

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from .timing import limited
+
 _LEVEL = 6  # velocities within a band this wide are one level
 _ACCENT = 12  # levels this far apart were meant, and keep their order
 _LEAST_REACH, _MOST_REACH = 7.0, 56.0  # how far a note may move from its level
 _PLAYED_SHARE = 0.3  # of the model's dynamics, for a part that has a player's already
 _FULL_VELOCITY = 70  # quieter notes vary in proportion, so that none vanishes
-_MOST_HEADROOM = 5  # what a part at the top of the range gives up, to make room for accents
+_HEADROOM = 7  # what a part at the top of the range gives up, to make room for accents
 
 
 def is_played(velocities: np.ndarray) -> bool:
@@ -15,26 +17,32 @@ def is_played(velocities: np.ndarray) -> bool:
     return len(np.unique(velocities)) >= 8 and bool(np.median(np.abs(np.diff(velocities, 2))) > 2)
 
 
-def shaped(own: np.ndarray, swell: np.ndarray, loudness: np.ndarray | float = 0) -> np.ndarray:
+def shaped(own: np.ndarray, swell: np.ndarray, loudness: np.ndarray | float, drums: np.ndarray | None) -> np.ndarray:
     """The velocities `own`, moved by `swell` within each of their levels, and all together by `loudness`.
 
-    Each level keeps its mean. So the part stays as loud, and accents, crescendos and a kit's balance stay as drawn.
+    Each level keeps its mean, so the part stays as loud, and accents and crescendos stay as drawn. A kit with more
+    than one level has been balanced, so each of its `drums` [notes] keeps its own mean too.
     """
-    _, level, counts = np.unique((own - own.min()) // _LEVEL, return_inverse=True, return_counts=True)
+    bands = (own - own.min()) // _LEVEL
+    keys = drums if drums is not None and bands.any() else 0
+    _, level, counts = np.unique(bands * 128 + keys, return_inverse=True, return_counts=True)
 
     def means(values: np.ndarray) -> np.ndarray:
         return np.bincount(level, values) / counts
 
-    base, steps = own + loudness, np.diff(means(own))
+    base, steps = own + loudness, np.diff(np.sort(means(own)))
     accents = steps[steps >= _ACCENT]
     reach = np.clip(accents.min() / 2 - 1, _LEAST_REACH, _MOST_REACH) if len(accents) else _MOST_REACH
     swell = swell * (_PLAYED_SHARE if is_played(own) else 1) * (base / _FULL_VELOCITY).clip(0, 1)
-    swell = reach * np.tanh((swell - means(swell)[level]) / reach)
+    swell = limited(swell - means(swell)[level], reach)
     swell -= means(swell)[level]
 
     # Where the loudest would pass 127, they are pressed together rather than cut off alike.
-    headroom = np.clip((base + swell).max() - 127, 0, _MOST_HEADROOM)
-    room = np.maximum(127 + headroom - base, 1)
-    swell = np.where(swell > 0, room * np.tanh(swell / room), swell)
-    swell -= means(swell)[level].clip(max=0) * (room > 2 * _MOST_HEADROOM)
-    return np.clip(np.round(base + swell - headroom * (base + swell.max() > 127)), 1, 127).astype(np.int64)
+    base = base - np.clip(base.mean() - (127 - _HEADROOM), 0, max(swell.max(), 0))
+    room = np.maximum(127 - base, 1)
+
+    def pressed(values: np.ndarray) -> np.ndarray:
+        return np.where(values > 0, limited(values, room), values)
+
+    swell = pressed(swell - means(pressed(swell))[level])
+    return np.clip(np.round(base + swell), 1, 127).astype(np.int64)

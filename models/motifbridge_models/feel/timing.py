@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..music.meter import QUARTER
 from .part import EXACT_TICKS, Part
 
 _MOST_MS = 35.0  # further from its place, a note sounds wrong rather than played
@@ -11,6 +12,7 @@ _TOGETHER_MS = 7.0  # from the moment that a chord or a band agrees on; twice th
 _OWN_WAY = 0.3  # of its own timing, what a part keeps where it follows another
 _LOOSE_MS = 12.0  # a part that strays this far from the grid has a player's timing already
 _LOOSE_SHARE = 0.25
+_KICKS, _FLOOR_SHARE = (35, 36), 0.25  # four on the floor is the pulse that the rest is heard against
 _SHORTEST = 0.6  # of a note's length
 _FAR = 1 << 62
 
@@ -19,10 +21,19 @@ def limited(values: np.ndarray, most: np.ndarray | float) -> np.ndarray:
     return most * np.tanh(values / most)
 
 
-def offsets(part: Part, drawn_ms: np.ndarray, ticks_in_ms: float) -> np.ndarray:
+def offsets(part: Part, drawn_ms: np.ndarray, ticks_in_ms: float, drums: bool) -> np.ndarray:
     """[notes]: the part's own timing in ticks. On average it is none, since a part that is all late only lags."""
     looseness = (part.struck - part.onsets).std() / ticks_in_ms / _LOOSE_MS
-    return limited((drawn_ms - drawn_ms.mean()) * max(1 - looseness, _LOOSE_SHARE), _MOST_MS) * ticks_in_ms
+    share = max(1 - looseness, _LOOSE_SHARE) * np.where(drums and _on_the_floor(part), _FLOOR_SHARE, 1)
+    return limited((drawn_ms - drawn_ms.mean()) * share, _MOST_MS) * ticks_in_ms
+
+
+def _on_the_floor(part: Part) -> np.ndarray:
+    """[notes]: whether each is struck with a kick that is one of three on successive beats."""
+    pitch, start, _ = part.written.T
+    kicks = start[np.isin(pitch, _KICKS)]
+    near = np.isin(start[:, None] + QUARTER * np.arange(-2, 3), kicks)  # [notes, beats around]
+    return near[:, :3].all(axis=1) | near[:, 1:4].all(axis=1) | near[:, 2:].all(axis=1)
 
 
 def together(
