@@ -15,6 +15,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "jackd" in item.fixturenames or hasattr(item.module, "running_jackd") or item.path.parent.name == "ardour":
+            item.add_marker(pytest.mark.realtime)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_home(tmp_path_factory):
     """Keeps every test away from the user's styles, mailbox and JACK server."""

@@ -18,9 +18,9 @@ def play_once(take: Take) -> None:
     """Blocks until the take is over."""
     player = Player()
     ports = open_ports(MidiChoice(), player)
-    if ports.advice:
-        return log.warning("not played: %s", ports.advice)
     try:
+        if ports.advice:
+            return log.warning("not played: %s", ports.advice)
         log.info("playing on %s", ports.names[0])
         time.sleep(_CONNECT_SECONDS)
         player.play(ports.now(), Pattern.of(take))
