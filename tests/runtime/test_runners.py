@@ -85,3 +85,11 @@ def test_a_job_run_between_two_steps_of_its_like_changes_neither(runners, device
     steps, answers = count(), []
     shared = Runners(device, lambda: next(steps) == 5 and answers.append(inner.run(shared)))
     assert [outer.run(shared), *answers] == [outer.run(runners), inner.run(runners)]
+
+
+def test_long_inputs_run_a_few_takes_at_a_time_with_the_same_results():
+    checkpoints, plan = count(), np.random.default_rng(0).integers(2, size=(5, 500, 6))
+    folk = Runners(checkpoint=lambda: next(checkpoints)).get("folk")
+    together = folk.run("look_ahead", {"plan": plan})["ahead"]
+    assert next(checkpoints) == 3
+    np.testing.assert_allclose(together[4:], folk.run("look_ahead", {"plan": plan[4:]})["ahead"], atol=1e-5)

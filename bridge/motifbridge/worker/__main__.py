@@ -7,7 +7,6 @@ work goes ahead; the server decides what to send.
 import logging
 import os
 import pickle
-import signal
 import sys
 from queue import Empty, SimpleQueue
 from threading import Thread
@@ -19,6 +18,7 @@ from motifbridge_models.runtime.runner import Runners
 
 from ..job import Job
 from .messages import HEADER, WARM_UP, framed
+from .nudging import Nudger
 from .warm_up import warm_up
 
 log = logging.getLogger(__name__)
@@ -30,6 +30,7 @@ class Worker:
         self.jobs: SimpleQueue[tuple[int, Job]] = SimpleQueue()
         self.cancelled: set[int] = set()
         self.running: list[int] = []
+        self.nudger = Nudger(self.is_awaited, self.checkpoint, self.outcome.__code__)
 
     def listen(self, requests: BinaryIO) -> None:
         while header := requests.read(HEADER):
@@ -38,6 +39,7 @@ class Worker:
                 self.cancelled.add(number)
             else:
                 self.jobs.put((number, job))
+            self.nudger.look.set()
         os._exit(0)
 
     def work(self, device: str) -> None:
@@ -49,6 +51,10 @@ class Worker:
         self.answer(WARM_UP, self.runners.device)
         while True:
             self.run(*self.jobs.get())
+
+    def is_awaited(self) -> bool:
+        """Whether a running job has been cancelled, or another waits to run inside it."""
+        return bool(self.running) and (not self.jobs.empty() or not self.cancelled.isdisjoint(self.running[:]))
 
     def checkpoint(self) -> None:
         try:
@@ -62,7 +68,7 @@ class Worker:
         self.running.append(number)
         device = self.runners.device
         try:
-            self.answer(number, job.run(self.runners))
+            self.send(self.outcome(number, job))
         except MotifbridgeError as error:
             self.answer(number, error)
         except Exception as error:
@@ -72,13 +78,18 @@ class Worker:
         if self.runners.device != device:
             self.answer(WARM_UP, self.runners.device)
 
+    def outcome(self, number: int, job: Job) -> bytes:
+        return framed((number, job.run(self.runners)))
+
     def answer(self, number: int, outcome: object) -> None:
-        self.answers.write(framed((number, outcome)))
+        self.send(framed((number, outcome)))
+
+    def send(self, message: bytes) -> None:
+        self.answers.write(message)
         self.answers.flush()
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole console; the server ends us
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     # Whatever a library prints must not land among the answers.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")

@@ -3,6 +3,8 @@
 import sys
 from collections.abc import Callable
 
+import numpy as np
+
 from ..music.errors import MotifbridgeError
 from .batching import Arrays
 from .runner import Runner
@@ -19,6 +21,8 @@ except ImportError as error:
 # Windows that report through ETW never read it.
 onnxruntime.disable_telemetry_events()
 
+_POSITIONS_AT_ONCE = 1024  # beats, frames or notes, over all takes
+
 
 class _Session:
     def __init__(self, graph: bytes, weights: Arrays) -> None:
@@ -30,6 +34,12 @@ class _Session:
         options.add_external_initializers(list(weights), self._weights)
         self.session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         self.inputs = [value.name for value in self.session.get_inputs()]
+        self.varying = [
+            (value.name, axis)
+            for value in self.session.get_inputs()
+            for axis, size in enumerate(value.shape)
+            if axis and isinstance(size, str)
+        ]
         self.outputs = [value.name for value in self.session.get_outputs()]
 
     def __call__(self, feeds: Arrays) -> Arrays:
@@ -44,6 +54,18 @@ class OnnxRunner(Runner):
             name: _Session(graph, {WEIGHT + read: weights.tensors[read] for read in traced.shapes[name]})
             for name, graph in traced.graphs.items()
         }
+
+    def run(self, graph: str, feeds: Arrays) -> Arrays:
+        """Long inputs go a few takes at a time, which bounds both the memory and the wait for a checkpoint."""
+        read = {name: feeds[name] for name in self._sessions[graph].inputs}
+        longest = max((read[name].shape[axis] for name, axis in self._sessions[graph].varying), default=1)
+        takes, at_once = max(map(len, read.values())), max(_POSITIONS_AT_ONCE // max(longest, 1), 1)
+        if takes <= at_once or any(len(array) != takes for array in read.values()):
+            return super().run(graph, read)
+        parts = []
+        for first in range(0, takes, at_once):
+            parts.append(super().run(graph, {name: array[first : first + at_once] for name, array in read.items()}))
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
     def _run(self, graph: str, feeds: Arrays) -> Arrays:
         return self._sessions[graph](feeds)

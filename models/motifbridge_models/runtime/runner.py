@@ -53,7 +53,8 @@ class Runner(ABC):
             block = next(blocks)
             for inputs in zip(*block.values(), strict=True):
                 feeds.update(zip(block, inputs, strict=True))
-                results = self.run(graph, feeds)
+                self.checkpoint()
+                results = self._run(graph, feeds)
                 tokens.append(results["token"])
                 if results["done"].all():
                     return np.stack(tokens, axis=1)
