@@ -186,3 +186,17 @@ def test_perform_depends_on_each_takes_own_seed_and_keeps_to_sections(runners):
     both = perform(runners, [first, second], {0}, [1, 2], **how)
     assert both[1] == perform(runners, [second], {0}, [2], **how)[0] != perform(runners, [second], {0}, [1], **how)[0]
     assert (both[1].tracks[0].array[:, 1] // BAR == bass().array[:, 1] // BAR).all()
+
+
+def test_the_pedal_lifts_for_a_rest(runners):
+    broken_off = Track(tuple(note for note in piano().notes if not 1.5 * BAR <= note.start < 3 * BAR), "chords", 0)
+    assert [round(2 * up / BAR) for _, up in humanized(runners, broken_off)[0].pedal] == [2, 3, 8]
+
+
+def test_four_on_the_floor_stays_tight_under_loose_hats(runners):
+    house = Track(
+        tuple(note._replace(pitch=36) if note.pitch == 38 else note for note in beat(hats=240).notes), "drums"
+    )
+    pitch, start, _, _ = humanized(runners, house)[0].array.T
+    strayed = (start + 120) % 240 - 120
+    assert np.abs(strayed[pitch == 36]).max() <= 12 and strayed[pitch == 36].std() < 0.6 * strayed[pitch == 42].std()

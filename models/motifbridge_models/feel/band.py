@@ -44,7 +44,7 @@ class Musician:
     @classmethod
     def of(cls, runner: Runner | None, track: Track, meter: Meter, player: Player) -> "Musician":
         part = Part(track.array, meter)
-        return cls(track, part, player, runner and Tendencies.of(runner, part.written, meter, player))
+        return cls(track, part, player, Tendencies.of(runner, part.written, meter, player) if runner else None)
 
     @cached_property
     def is_line(self) -> bool:
@@ -68,8 +68,8 @@ def play(band: Sequence[Musician], seed: int, manner: Manner, edges: Sequence[in
         swung.append(swing.delays(part, unit, manner.swing) if unit and tendencies else np.zeros(len(part.onsets)))
     pull = 0 if manner.keep_timing else min(depth, 1)
     shifts = timing.together([band[index].part for index in order], own, swung, pull, ticks_in_ms)
-    played = {index: _played(band[index], *how, edges) for index, *how in zip(order, drawn, swung, shifts, strict=True)}
-    return [played[index] for index in range(len(band))]
+    places = np.argsort(order)
+    return [_played(one, drawn[n], swung[n], shifts[n], edges) for one, n in zip(band, places, strict=True)]
 
 
 def _played(one: Musician, drawn: np.ndarray, delays: np.ndarray, shifts: np.ndarray, edges: Sequence[int]) -> Track:

@@ -33,7 +33,7 @@ def _on_the_floor(part: Part) -> np.ndarray:
     pitch, start, _ = part.written.T
     kicks = start[np.isin(pitch, _KICKS)]
     near = np.isin(start[:, None] + QUARTER * np.arange(-2, 3), kicks)  # [notes, beats around]
-    return near[:, :3].all(axis=1) | near[:, 1:4].all(axis=1) | near[:, 2:].all(axis=1)
+    return (near[:, :-2] & near[:, 1:-1] & near[:, 2:]).sum(axis=1) > 0
 
 
 def together(

@@ -11,15 +11,14 @@ import numpy as np
 from ..decoding.takes import distinct_takes
 from ..feel.band import USUAL_AMOUNT, Manner, Musician, play
 from ..feel.features import Player
-from ..feel.pedalling import wants_pedal
+from ..feel.pedalling import wants_pedal, with_pedal
 from ..feel.swing import EIGHTH, delays, swung_unit
 from ..harmony.reading import read_chords
 from ..music.clip import DEFAULT_TEMPO, Clip
 from ..music.errors import MotifbridgeError
 from ..music.genre import Genre
 from ..music.key import Key
-from ..music.meter import EARLY, QUARTER
-from ..music.pedal import Habit, pedalled
+from ..music.meter import QUARTER
 from ..music.take import Ask, Take, whole_span
 from ..music.track import Role, Track
 from ..runtime.runner import Runners
@@ -137,9 +136,4 @@ def _played(
 ) -> tuple[Track, ...]:
     edges = [0, *(section.start for section in clip.sections), clip.length]
     tracks = dict(enumerate(clip.tracks)) | dict(zip(band, play(list(band.values()), seed, manner, edges), strict=True))
-    for part in pedals:
-        # Up as the new chord is struck, and down once the old one has been damped; at least once a bar.
-        habit, track = Habit(0, EARLY, clip.meter.signature(1).ticks), tracks[part]
-        presses = pedalled(track, track.notes, 0, clip.meter.start(clip.bars + 1), clip.meter, changes, habit)
-        tracks[part] = replace(track, pedal=presses)
-    return tuple(tracks.values())
+    return tuple(with_pedal(track, clip, changes) if part in pedals else track for part, track in tracks.items())
