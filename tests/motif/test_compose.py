@@ -65,3 +65,18 @@ def test_held_out_prompts_are_not_training_texts():
     training = {rated.text for rated in (*labelled("train"), *labelled("validation"), *mood_words())}
     assert len(labelled("test")) >= 100
     assert not training & {rated.text for rated in labelled("test")}
+
+
+def test_a_song_keeps_its_meters_and_tempo_and_the_take_says_so():
+    song = motifbridge.Clip(others=[[(48, 0, 9000), (55, 0, 9000)]], meter="4/4 5/4 4/4", tempo=104)
+    (take,) = motifbridge.compose(song, prompt="sad waltz, 90 bpm", seed=1)
+    assert (take.clip.meter, take.clip.tempo) == (song.meter, 104)
+    assert take.details["ignored"] == "3/4 (the song's meter stays), 90 bpm (the song's tempo stays)"
+
+
+def test_a_key_in_the_prompt_binds_and_one_from_the_mood_lets_the_chords_in():
+    def tones(prompt):
+        return {note.pitch % 12 for take in motifbridge.compose(prompt, takes=8, seed=1) for note in take.notes}
+
+    assert 8 in tones("sad, over Am E7")
+    assert tones("sad, in A minor, over Am E7") <= Key.parse("A minor").pitch_classes

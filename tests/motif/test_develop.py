@@ -68,11 +68,39 @@ def test_chords_or_a_context_part_draw_the_strong_beats():
     assert min(fit(MOTIF, chords="Am F C G"), fit(Clip(MOTIF.notes, others=[pad]))) > max(fit(MOTIF) + 0.08, 0.65)
 
 
-def test_named_chords_may_add_their_tones_to_the_key():
-    notes = [
-        n for take in motifbridge.develop(MOTIF, key="A minor", chords="Am E", takes=16, seed=1) for n in take.notes
+def new_notes(clip, **parameters):
+    return [
+        n
+        for take in motifbridge.develop(clip, takes=8, seed=1, **parameters)
+        for n in take.notes
+        if n not in clip.notes
     ]
-    assert {note.pitch % 12 for note in notes} - Key.parse("A minor").pitch_classes == {8}
+
+
+@pytest.mark.parametrize(
+    ("key", "chords"), [("E minor", "Bb F"), ("A minor pentatonic", "Am F C G"), ("A minor", "Am E")]
+)
+def test_a_given_key_binds_over_any_chords(key, chords):
+    assert {note.pitch % 12 for note in new_notes(MOTIF, key=key, chords=chords)} <= Key.parse(key).pitch_classes
+
+
+def test_a_chord_tone_displaces_its_neighbour():
+    hook = Clip([(pitch, 480 * n, 450) for n, pitch in enumerate((69, 72, 76, 74, 72, 71, 67, 69))])
+    over_e7 = {n.pitch % 12 for n in new_notes(hook, chords="Am E7") if (n.start // BAR) % 2 or (n.end - 1) // BAR % 2}
+    assert 8 in over_e7 and 7 not in over_e7
+
+
+def test_the_fourth_is_not_held_or_accented_over_a_major_chord():
+    fourths = [n for n in new_notes(MOTIF, key="C major", chords="G", bars=16) if n.pitch % 12 == 0]
+    assert fourths and all(n.start % 1920 and n.duration <= 960 for n in fourths)
+
+
+def test_drums_beside_the_motif_change_nothing():
+    beat = [(pitch, 480 * n, 100) for n in range(64) for pitch in (42, (36, 42, 39, 46)[n % 4]) if n % 4 != 1]
+    with_drums = Clip(MOTIF.notes, others=[beat]).with_roles([None, "drums"])
+    for operation in (motifbridge.develop, motifbridge.vary, motifbridge.folk):
+        alone, heard = (operation(clip, seed=1, length=8 * BAR)[0] for clip in (MOTIF, with_drums))
+        assert (heard.key, heard.notes) == (alone.key, alone.notes)
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from .form import Form
 from .plan import PAST_THE_END, plan_array
 
 _CAUTIOUS = 0.6
+_FRAMES_AT_ONCE = 8192  # in one run of the backward GRU, which cannot be cancelled
 _MOTIF_PITCHES = 8  # a bred motif keeps to the middle of the range
 
 
@@ -33,13 +34,19 @@ def compose(
     frames, plans, masks = form.line(form.bars), [], []
     place = places(form.meter, frames + PAST_THE_END)
     for seed in seeds:
+        runner.checkpoint()
         rng = np.random.default_rng(seed)
         motif = _bred(form, scale, final, rng) if opening is None else opening
         known, allowed = form.rules(to_actions(motif), scale, final, rng)
         plans.append({"plan": plan_array(known, place, mode, ends=True)})
         masks.append(allowed)
+    size = max(_FRAMES_AT_ONCE // frames, 1)
+    ahead = [
+        runner.run("look_ahead", stack(plans[first : first + size]))["ahead"] for first in range(0, len(plans), size)
+    ]
+    runner.checkpoint()
     per_frame = {
-        "ahead": np.ascontiguousarray(runner.run("look_ahead", stack(plans))["ahead"][:, :frames].swapaxes(0, 1)),
+        "ahead": np.ascontiguousarray(np.concatenate(ahead)[:, :frames].swapaxes(0, 1)),
         "allowed": np.stack(masks, axis=1).astype(np.float32),
     }
     blocks = in_blocks(per_frame, noise_blocks(seeds, temperature, {"noise": (ACTIONS, 0.02)}))

@@ -1,6 +1,6 @@
 """The second voice: a curve fitted to the tune and turned against it, then corrected to pitches that sound well."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -27,6 +27,7 @@ class SecondVoice:
     scale: np.ndarray  # the pitches that it may use
     final: int
     basis: str = BEST
+    checkpoint: Callable[[], None] = lambda: None  # called often, so that a long tune can be cancelled
 
     @cached_property
     def _heard(self) -> np.ndarray:
@@ -67,6 +68,7 @@ class SecondVoice:
         starts, last = np.array([note.start for note in self.tune]), self.tune[-1]
         notes = []
         for bar in range(1, self.meter.bar_at(last.start) + 1):
+            self.checkpoint()
             line, end, pulse = self.meter.start(bar), self.meter.start(bar + 1), self.meter.signature(bar).pulse
             sounding = np.flatnonzero(self._heard[line // STEP : end // STEP] != SILENCE)
             if not len(sounding):
@@ -86,11 +88,13 @@ class SecondVoice:
 
     def _costs(self, rhythm: list[Note]) -> np.ndarray:
         """[notes, scale]: for straying from the curve, and for how each pitch sounds against the tune."""
+        self.checkpoint()
         starts = np.array([note.start // STEP for note in rhythm])
         lengths = np.array([max(note.duration // STEP, 1) for note in rhythm])
-        gaps = self._contour[:, None] - self.scale
+        gaps = self._contour[:, None].astype(np.int16) - self.scale.astype(np.int16)
         clash = DISSONANT[np.abs(gaps) % 12] & (self._heard != SILENCE)[:, None]
-        clash_sum = np.concatenate([np.zeros((1, len(self.scale))), clash.cumsum(axis=0)])
+        clash_sum = np.concatenate([np.zeros((1, len(self.scale)), np.int32), clash.cumsum(axis=0, dtype=np.int32)])
+        self.checkpoint()
         downbeat = np.array([self.meter.start(self.meter.bar_at(note.start)) == note.start for note in rhythm])[:, None]
         underneath = self.curve.mean() < self._contour.mean()
         costs = (
@@ -110,6 +114,8 @@ class SecondVoice:
         leaps = np.where(motion == 0, 0.9, 0.3 * np.maximum(np.abs(motion) - 3, 0))
         total, sources = costs[0], []
         for cost, before, now in zip(costs[1:], tune_pitches, tune_pitches[1:], strict=False):
+            if not len(sources) % 256:
+                self.checkpoint()
             parallel = (motion == now - before) & (motion != 0) & np.isin((now - self.scale) % 12, (0, 7))
             through = total[:, None] + leaps + 1.5 * parallel - 0.3 * (motion * (now - before) < 0)
             sources.append(through.argmin(axis=0))

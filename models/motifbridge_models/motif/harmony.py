@@ -1,38 +1,48 @@
-"""The chord tones of each beat, from chord symbols or from a part that plays them."""
+"""What the chords mean for a melody, in each eighth note: their tones, and the tones that rub against them."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from ..music.chord import ChordSpan
+from ..music.chord import Chord, ChordSpan
 from ..music.meter import QUARTER
-from ..music.note import Note
 
-_SHAPES = ((0, 4, 7), (0, 3, 7), (0, 3, 6), (0, 4, 7, 10), (0, 3, 7, 10), (0, 4, 7, 11), (0, 5, 7))
-_TEMPLATES = np.array([np.roll(np.isin(np.arange(12), shape), root) for shape in _SHAPES for root in range(12)])
+_CELL = QUARTER // 2
+# How a tone sits on a chord. A rub may pass, lightly and briefly; a displaced tone is a wrong note.
+FREE, RUBS, DISPLACED = range(3)
 
 
-def from_chords(spans: Sequence[ChordSpan], cells: int, cell: int = QUARTER // 2) -> np.ndarray:
+def from_chords(spans: Sequence[ChordSpan], cells: int) -> np.ndarray:
     """[cells, 12], true for the tones of the chord in force in each eighth note from tick 0."""
     tones = np.zeros((cells, 12), bool)
-    for start, end, chord in spans:
-        tones[max(round(start / cell), 0) : max(round(end / cell), 0)] = np.isin(
-            np.arange(12), list(chord.pitch_classes)
-        )
+    for span in spans:
+        tones[_cells(span), list(span.chord.pitch_classes)] = True
     return tones
 
 
-def from_notes(notes: Sequence[Note], cells: int, cell: int = QUARTER // 2) -> np.ndarray:
-    """The same, as the plainest chord that explains each beat and, less strictly, the beats beside it."""
-    sounding = np.zeros((cells + 1, 12))
-    for note in notes:
-        first = round(note.start / cell)
-        sounding[max(first, 0) : max(round(note.end / cell), first + 1, 0), note.pitch % 12] += (
-            1.3 if note.pitch < 52 else 1
-        )
-    beat = np.arange(cells + 1) // 2
-    own, pair = (np.add.reduceat(sounding, np.arange(0, cells + 1, size)) for size in (2, 4))
-    weights = own[beat] + 0.6 * pair[beat // 2]
-    total = weights.sum(axis=1, keepdims=True)
-    fit = weights @ _TEMPLATES.T - 0.09 * total * _TEMPLATES.sum(axis=1) - 1e-3 * np.arange(len(_TEMPLATES))
-    return (_TEMPLATES[fit.argmax(axis=1)] & (total > 0))[:cells]
+def frictions(spans: Sequence[ChordSpan], cells: int, key: frozenset[int]) -> np.ndarray:
+    """[cells, 12]: FREE, RUBS or DISPLACED."""
+    by_chord = {chord: [_friction(tone, chord, key) for tone in range(12)] for chord in {s.chord for s in spans}}
+    table = np.zeros((cells, 12), np.int8)
+    for span in spans:
+        table[_cells(span)] = by_chord[span.chord]
+    return table
+
+
+def _cells(span: ChordSpan) -> slice:
+    return slice(max(round(span.start / _CELL), 0), max(round(span.end / _CELL), 0))
+
+
+def _friction(tone: int, chord: Chord, key: frozenset[int]) -> int:
+    """Over E7 in A minor, G sharp displaces G, and A rubs. Over C major, F rubs, and B is free."""
+    tones, above_root = chord.pitch_classes, (tone - chord.root) % 12
+    under, over = (tone - 1) % 12, (tone + 1) % 12
+    if tone in tones or not tones & {under, over}:
+        return FREE
+    # The other third, fifth or seventh than the chord's own.
+    if (above_root == 3 and over in tones) or (above_root in (4, 7, 11) and under in tones):
+        return DISPLACED
+    # A chord tone from outside the key has taken the place of its neighbour there: B flat of B, or F sharp of F.
+    if {under, over} & (tones - key) and above_root in (1, 6, 8, 10) and len(key) >= 7:
+        return DISPLACED
+    return RUBS if under in tones or over not in key or tone not in key else FREE

@@ -12,8 +12,10 @@ from ..decoding.takes import FIRST_DEPARTING_SEED
 from ..music.encoded import ONSET, PITCH, duration_class
 from ..music.grid import STEP, STEPS
 from ..runtime.runner import Runner
+from .fitting import ends_of
+from .ground import Ground
 from .melody import write_melodies
-from .score import Ground, tables
+from .score import tables
 from .shapes import Shape
 from .tokens import Phrase
 
@@ -51,8 +53,8 @@ def _rhythm(features: Features, bar: int, pulse: int, rng: np.random.Generator) 
     return np.column_stack([onsets, np.zeros(count, np.int64), duration_class(lengths * STEP)])
 
 
-def worth(motif: np.ndarray, ground: Ground) -> float:
-    """A good motif moves, mostly by step, says which mode it is in, and leans on stable tones."""
+def worth(motif: np.ndarray, ground: Ground, height: float) -> float:
+    """A good motif moves, mostly by step, says which mode it is in, and leans on stable tones, about `height`."""
     pitches = motif[:, PITCH]
     steps, degrees = np.abs(np.diff(pitches)), (pitches - ground.tonic) % 12
     third, chord = 3 if ground.minor else 4, ground.chord_tones(motif[:, ONSET])
@@ -66,7 +68,7 @@ def worth(motif: np.ndarray, ground: Ground) -> float:
         + 0.5 * (0 in degrees)
         + stable[0]
         + stable.mean()
-        - abs(pitches.mean() - np.flatnonzero(ground.scale).mean()) / 6
+        - abs(pitches.mean() - height) / 6
     )
 
 
@@ -82,7 +84,9 @@ def invent(
     scores = []
     for _ in range(_DRAWS):
         line = _rhythm(features, bar, pulse, rng)
-        shape = Shape(line[:, ONSET], ground.allowed(line[:, ONSET]), np.ones((len(line), 3), bool), line[:, PITCH])
+        allowed = ground.allowed(line[:, ONSET], ends_of(line))
+        shape = Shape(line[:, ONSET], allowed, np.ones((len(line), 3), bool), line[:, PITCH])
         scores.append(phrase | tables(ground, [(0, bar, shape, line)], None, 0))
     seeds = rng.integers(FIRST_DEPARTING_SEED, size=_DRAWS).tolist()
-    return max(write_melodies(runner, scores, seeds, max(temperature, 0.9)), key=lambda motif: worth(motif, ground))
+    motifs, middle = write_melodies(runner, scores, seeds, max(temperature, 0.9)), np.flatnonzero(ground.scale).mean()
+    return max(motifs, key=lambda motif: worth(motif, ground, middle))

@@ -6,8 +6,9 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from ..music.encoded import ONSET
+from ..music.encoded import ONSET, PITCH
 from ..music.errors import MotifbridgeError, quoted
+from .ground import Ground
 from .labeller import KINDS, SCANNED_BARS, cut, variants_after
 from .tokens import FREE, LAYOUT_GAIN, region_of
 
@@ -55,8 +56,9 @@ def planned(plan: Sequence[str], slots: list[int], unit: int, bars: int) -> Layo
     return [(slots[place], kind) for place, kind in zip(places, plan, strict=True) if kind != "free"]
 
 
-def without_strays(line: np.ndarray, form: Layout, bar_lines: np.ndarray, unit: int, grid: np.ndarray) -> np.ndarray:
+def without_strays(line: np.ndarray, form: Layout, ground: Ground, unit: int) -> np.ndarray:
     """Free bars can be variants by chance. Moving one of their notes off the motif's rhythm keeps a plan exact."""
+    bar_lines, grid = ground.bar_lines, ground.grid
     line, own = line.copy(), cut(line, bar_lines, 0, unit)[:, ONSET]
     planned_bars = {bar + offset for bar, _ in form for offset in range(unit)}
     for _ in bar_lines:
@@ -67,10 +69,11 @@ def without_strays(line: np.ndarray, form: Layout, bar_lines: np.ndarray, unit: 
         in_free_bar = ~np.isin(np.searchsorted(bar_lines, grid, side="right") - 1, list(planned_bars))
         places = grid[in_free_bar & (grid >= start) & (grid < bar_lines[stray + unit]) & ~np.isin(grid - start, own)]
         # The smallest move, on the eighth-note grid if there is one, and as late in the bar as may be.
+        fits = ground.allowed(places)  # [places, PITCHES]
         moves = [
             (abs(place - onsets[note]) + 12 * (place % 12 > 0), -note, place)
             for note in np.flatnonzero(np.isin(onsets[:-1] - start, own))
-            for place in places[(places > onsets[note - 1]) & (places < onsets[note + 1])]
+            for place in places[(places > onsets[note - 1]) & (places < onsets[note + 1]) & fits[:, line[note, PITCH]]]
             if np.searchsorted(bar_lines, onsets[note], side="right") - 1 not in planned_bars
         ]
         if not moves:

@@ -3,61 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..music.encoded import DURATION, ONSET, PITCH, PITCHES
 from ..music.grid import STEPS
 from ..runtime.batching import FORBIDDEN, Arrays
+from .fitting import ends_of, fitted
+from .ground import Ground
 from .labeller import PROGRESSION, REPETITION
 from .shapes import Shape, contour, feasible, may_differ
-from .tokens import CELL, FARTHEST
+from .tokens import FARTHEST
 
 _ALL = np.arange(PITCHES)
 _ANY_MOVE = np.ones(3, bool)
-# Nats for a chord tone on a strong beat, set so that their share matches real songs'.
-CHORD_PULL = 0.45
-
-
-@dataclass(frozen=True)
-class Ground:
-    """What all takes of a request share. Pitches are the model's."""
-
-    bar_lines: np.ndarray
-    strong: np.ndarray  # the steps that are strong beats
-    grid: np.ndarray  # the steps at which a free note may start
-    harmony: np.ndarray  # [cells, 12]
-    scale: np.ndarray  # [PITCHES]
-    compass: np.ndarray  # [PITCHES]: where a chord tone outside the scale may be used
-    tonic: int
-    minor: bool
-
-    def chord_tones(self, onsets: np.ndarray) -> np.ndarray:
-        return self.harmony[onsets // CELL][:, _ALL % 12]
-
-    def allowed(self, onsets: np.ndarray) -> np.ndarray:
-        return self.scale | self.compass & self.chord_tones(onsets)
-
-    def pull(self, onsets: np.ndarray) -> np.ndarray:
-        return CHORD_PULL * self.chord_tones(onsets) * np.isin(onsets, self.strong)[:, None]
-
-    def closing_pitches(self, onset: int) -> list[np.ndarray]:
-        """From the best ending to the least: the tonic, unless the chord there lacks it; its triad; any chord tone."""
-        allowed, chord = self.allowed(np.array([onset]))[0], self.chord_tones(np.array([onset]))[0]
-        chord = chord if chord.any() else allowed
-        degree = (_ALL - self.tonic) % 12
-        triad = np.isin(degree, (0, 3 if self.minor else 4, 7))
-        return [allowed & chord & (degree == 0), allowed & chord & triad, allowed & chord, allowed]
-
-    @cached_property
-    def free_rows(self) -> tuple[np.ndarray, np.ndarray]:
-        """The distinct pitch rules of free notes, and which of them holds at each step."""
-        steps = np.arange(self.bar_lines[-1])
-        kinds = 2 * (self.harmony[steps // CELL] @ 2 ** np.arange(12)) + np.isin(steps, self.strong)
-        _, examples, rows = np.unique(kinds, return_index=True, return_inverse=True)
-        return np.where(self.allowed(examples), self.pull(examples), FORBIDDEN), rows
 
 
 def fixed_shape(line: np.ndarray) -> Shape:
@@ -66,25 +25,25 @@ def fixed_shape(line: np.ndarray) -> Shape:
 
 def region_shape(ground: Ground, kind: str, motif: np.ndarray, variant: np.ndarray, start: int, closes: bool) -> Shape:
     """The variant's rhythm and contour are kept, which keeps its kind; its pitches may follow the harmony."""
-    onsets = variant[:, ONSET] + start
-    allowed, moves = ground.allowed(onsets), contour(variant)
-    own = variant[:, PITCH, None] == _ALL
-    choices = [allowed]
-    if kind == PROGRESSION:
-        choices = [allowed & (motif[:, PITCH, None] != _ALL)]
-    elif kind == REPETITION:  # only notes that fight the chord, or that must close the melody, give way
-        tones = ground.chord_tones(onsets)
-        reasons = 4 * ~allowed[own] + (tones.any(axis=1) & ~tones[own]) * np.isin(onsets, ground.strong)
-        reasons[-1] += 2 * closes
-        freed = np.isin(np.arange(len(own)), np.argsort(-reasons, kind="stable")[: may_differ(len(own))]) & (
-            reasons > 0
-        )
-        choices = [allowed & (own | freed[:, None])]
-    if closes:
-        endings = ground.closing_pitches(int(onsets[-1]))
-        choices = [np.vstack([choices[0][:-1], choices[0][-1] & ending]) for ending in endings]
-    shapes = (feasible(variant[:, ONSET], choice, moves, variant[:, PITCH]) for choice in choices)
-    return next(filter(None, shapes), fixed_shape(variant))
+    placed = variant + np.array([start, 0, 0])
+    onsets, own = placed[:, ONSET], variant[:, PITCH, None] == _ALL
+    endings = ground.closing_pitches(int(onsets[-1])) if closes else [np.ones(PITCHES, bool)]
+    choices = []
+    # Where no pitch suits a note for its whole length, one that suits its start will do, and the note is cut short.
+    for allowed in (ground.allowed(onsets, ends_of(placed)), ground.allowed(onsets)):
+        if kind == PROGRESSION:
+            allowed = allowed & (motif[:, PITCH, None] != _ALL)
+        elif kind == REPETITION:  # only notes that fight the chord, or that must close the melody, give way
+            tones = ground.chord_tones(onsets)
+            reasons = 4 * ~allowed[own] + (tones.any(axis=1) & ~tones[own]) * np.isin(onsets, ground.strong)
+            reasons[-1] += 2 * closes
+            first = np.argsort(-reasons, kind="stable")[: may_differ(len(own))]
+            allowed = allowed & (own | (np.isin(np.arange(len(own)), first) & (reasons > 0))[:, None])
+        choices.append(allowed)
+    options = (np.vstack([choice[:-1], choice[-1] & ending]) for ending in endings for choice in choices)
+    shapes = (feasible(variant[:, ONSET], option, contour(variant), variant[:, PITCH]) for option in options)
+    # Where the chords leave no line of that kind, they win.
+    return next(filter(None, shapes), None) or fixed_shape(fitted(placed, ground) - np.array([start, 0, 0]))
 
 
 def tables(

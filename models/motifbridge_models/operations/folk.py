@@ -6,7 +6,7 @@ from statistics import median
 
 import numpy as np
 
-from ..decoding.takes import distinct_takes
+from ..decoding.takes import distinct_takes, note_f1
 from ..folk.coding import HIGHEST, LOWEST, upsample
 from ..folk.composer import compose
 from ..folk.form import Form
@@ -26,6 +26,7 @@ _DEFAULT_BARS, _LONGEST_MOTIF_BARS, _LONGEST_TUNE_BARS = 16, 4, 1024
 _CORPUS_MIDDLE = 67  # with gong on C
 _USUAL_RANGE = (59, 81)
 _SOFTER = 12
+_PLAYED_AT_ONCE = 2048  # notes between two chances to cancel
 
 Voices = tuple[list[Note], list[Note]]
 
@@ -47,6 +48,7 @@ def folk(
     if clip.bars > _LONGEST_TUNE_BARS:
         raise MotifbridgeError(f"the clip has {clip.bars} bars; the limit for folk is {_LONGEST_TUNE_BARS}", "limit")
     given = [note for note in top_line(clip.notes, clip.meter) if note.start >= 0]
+    runners.checkpoint()
     sung = clip.meter.bar_at(max(given[-1].start, given[-1].end - 2 * EARLY - 1)) if given else 0
     bars = bars or (max(clip.bars, sung) if sung > _LONGEST_MOTIF_BARS else _DEFAULT_BARS)
     finished = sung >= bars
@@ -55,33 +57,51 @@ def folk(
     key = (tune_key if finished else folk_key)(given, mode, tonic, ask.key)
     end = clip.meter.start(max(bars, sung) + 1)
     base = clip.changed(length=max(clip.length, end))
+    runners.checkpoint()
     feel = Feel(clip.notes, clip.meter)
     first_voice = None if finished else _first_voice(runners, clip, ask, key, given, Form(clip.meter, bars), sung)
+
+    def second_voice(tune: list[Note]) -> SecondVoice:
+        runners.checkpoint()
+        tune = legato_limited([*given, *tune])
+        middle = max(round(median(note.pitch for note in tune)), 12)
+        scale = _scale(replace(ask, low=low2, high=high2), key, middle - 19, middle + 4, "key, low2 and high2")
+        return SecondVoice(tune, clip.meter, scale, key.tonic, checkpoint=runners.checkpoint)
+
+    alone = second_voice([]) if finished else None  # every take then has the same tune
 
     def write(seeds: Sequence[int]) -> list[Voices]:
         tunes = first_voice(seeds) if first_voice else [[] for _ in seeds]
         if voices == 1:
             return [(tune, []) for tune in tunes]
-        lower = replace(ask, low=low2, high=high2)
+        seconds = (alone or second_voice(tune) for tune in tunes)
         return [
-            (tune, _second_voice(legato_limited([*given, *tune]), clip, lower, key).write(seed, ask.temperature))
-            for tune, seed in zip(tunes, seeds, strict=True)
+            (tune, each.write(seed, ask.temperature)) for tune, each, seed in zip(tunes, seconds, seeds, strict=True)
         ]
 
     def played(notes: list[Note], fixed: Sequence[Note] = ()) -> list[Note]:
-        return legato_limited(
-            without_clashes([n._replace(start=max(n.start, 0)) for n in feel.play(notes)], fixed, True), end
-        )
+        felt: list[Note] = []
+        for first in range(0, len(notes), _PLAYED_AT_ONCE):
+            runners.checkpoint()
+            felt += feel.play(notes[first : first + _PLAYED_AT_ONCE])
+        return legato_limited(without_clashes([n._replace(start=max(n.start, 0)) for n in felt], fixed, True), end)
 
     takes = []
-    for seed, (tune, second) in distinct_takes(ask, write, lambda both: (*both[0], *both[1])):
+    for seed, (tune, second) in distinct_takes(ask, write, _struck, note_f1):
+        runners.checkpoint()
         parts = {} if finished else {0: in_order([*clip.notes, *played(tune, clip.notes)])}
         if second:
             parts[1] = tuple(note._replace(velocity=max(note.velocity - _SOFTER, 1)) for note in played(second))
         label = "second voice" if finished else f"folk song in {key}"
         spans = (whole_span(() if finished else clip.notes, end),)
-        takes.append(Take(base.with_empty_part(1) if second else base, parts, 0, end, spans, seed, key, label))
+        takes.append(
+            Take(base.with_empty_part(1, "counter") if second else base, parts, 0, end, spans, seed, key, label)
+        )
     return takes
+
+
+def _struck(voices: Voices) -> frozenset[tuple[int, int]]:
+    return frozenset(note[:2] for voice in voices for note in voice)
 
 
 def _scale(ask: Ask, key: Key, low: int, high: int, names: str) -> np.ndarray:
@@ -117,8 +137,3 @@ def _first_voice(
         return [[note._replace(pitch=note.pitch - shift) for note in song if note.start >= after] for song in songs]
 
     return write
-
-
-def _second_voice(tune: list[Note], clip: Clip, ask: Ask, key: Key) -> SecondVoice:
-    middle = max(round(median(note.pitch for note in tune)), 12)
-    return SecondVoice(tune, clip.meter, _scale(ask, key, middle - 19, middle + 4, "key, low2 and high2"), key.tonic)

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..decoding.takes import distinct_takes
+from ..decoding.takes import distinct_takes, note_f1
+from ..motif.development import struck
 from ..motif.labeller import KINDS, REPETITION
+from ..motif.setting import Setting
 from ..motif.shapes import Shape, why_impossible
 from ..motif.subject import Register, Subject
 from ..motif.variants import Allowed, Variants
@@ -20,13 +22,14 @@ from ..music.meter import EARLY
 from ..music.note import Note, in_order
 from ..music.take import Ask, Take, whole_span
 from ..runtime.runner import Runners
+from .develop import context_chords
 
 _CHROMATIC = frozenset(range(12))
 
 
 def vary(runners: Runners, clip: Clip, ask: Ask, type: str = "any", amount: float = 0.5) -> list[Take]:
     subject = Subject.of(clip, "vary", pickup=True)
-    key = ask.key or Key.detect(note for part in clip.parts for note in part)
+    key = ask.key or Key.detect(clip.pitched_notes())
     register = Register.around(ask, key, [note.pitch for note in subject.written])
     motif = subject.encoded(register)
     variants = Variants(runners.get("motif"), motif, subject.bar_lines(subject.bars))
@@ -38,8 +41,14 @@ def vary(runners: Runners, clip: Clip, ask: Ask, type: str = "any", amount: floa
     # "any" is asked for to hear something new, so a repetition comes last.
     kinds = [kind for kind in KINDS if not reasons[kind]] if type == "any" else [type]
     rules = _rules(subject, register, key, ask.key is not None)
+    if chords := context_chords(clip):
+        setting = Setting(ask, key, chords, subject.bars)
+        ground = setting.ground(clip.meter, subject.first_bar, register, motif, subject.pitch_classes)
+        plain = rules[0]
+        rules.insert(0, lambda onsets: plain(onsets) & ground.allowed(onsets.clip(0, ground.bar_lines[-1] - 1)))
 
     def shape(seed: int) -> tuple[str, Shape]:
+        runners.checkpoint()
         rng = np.random.default_rng(seed if ask.temperature else 0)
         for kind in sorted(kinds, key=lambda kind: (kind == REPETITION) + rng.random()):
             if found := variants.shape(kind, rules, amount, ask.temperature, rng):
@@ -55,7 +64,8 @@ def vary(runners: Runners, clip: Clip, ask: Ask, type: str = "any", amount: floa
         )
 
     takes, end = [], max(subject.end, clip.length)
-    for seed, (kind, line) in distinct_takes(ask, write, lambda variant: variant[1][:, :2].tobytes()):
+    for seed, (kind, line) in distinct_takes(ask, write, lambda variant: struck(variant[1]), note_f1):
+        runners.checkpoint()
         notes = in_order([*subject.accompaniment, *_played(subject, register, line)])
         remarks = ["the clip has chords, so its top line was varied"] * bool(subject.accompaniment)
         if same := notes == clip.notes:

@@ -15,6 +15,7 @@ from ...music.meter import QUARTER
 from ...runtime.batching import Arrays
 from ..corpora import catalogue
 from ..corpora.song import Song, Split
+from .accompaniment import from_notes
 
 POP, LIEDER = "pop909-structure", "openscore-lieder"
 
@@ -44,7 +45,7 @@ def to_piece(song: Song, is_pop: bool) -> Arrays:
     return {
         "line": line,
         "bar_lines": bar_lines,
-        "harmony": harmony.from_chords(song.chords, cells) if is_pop else harmony.from_notes(clip.parts[-1], cells),
+        "harmony": harmony.from_chords(song.chords, cells) if is_pop else from_notes(clip.parts[-1], cells),
         "starts": np.array([bar for bar in starts if bar < clip.bars - 1], np.int64),
         "ends": np.array(ends, np.int64),
         "pairs": _pairs(line, bar_lines),
