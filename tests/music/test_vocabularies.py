@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from motifbridge_models.music.errors import MotifbridgeError
@@ -61,3 +63,9 @@ def test_instruments_go_to_their_parts():
 def test_an_unknown_word_is_refused_by_name(read):
     with pytest.raises(MotifbridgeError, match="zorblax"):
         read("zorblax")
+
+
+def test_the_manual_lists_every_way_and_genre():
+    page = (Path(__file__).parents[2] / "docs/prompts.md").read_text(encoding="utf-8")
+    assert all(f"| {way.name} |" in page and way.meaning in page for way in WAYS.values())
+    assert all(f"{name} ({genre.learned})" in page for name, genre in GENRES.items() if name not in LEARNED_GENRES)

@@ -106,6 +106,9 @@ def test_chords_in_a_prompt(prompt, chords):
         ("给这段旋律配上和弦和贝斯", {"add": "chords bass"}),
         ("很重的摇滚鼓点，不要贝斯", {"add": "drums", "genre": "rock", "energy": 1}),
         ("重逢的喜悦", {}),
+        ("singing while camping", {}),
+        ("drum solo", {"add": "drums"}),
+        ("rolling arps", {"add": "chords", "playing": "chords: arpeggio, chords: rolling"}),
     ],
 )
 def test_words_choose_parts_and_how_they_play(prompt, values):

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 
 from ..music.genre import GENRES
 from ..music.meter import QUARTER, Signature
+from ..music.playing import WAYS, is_broad
 from ..music.track import Role
 from .notation import Figure, library
 
 _FEWEST = 4  # so that takes differ, near misses make up this many
 _ENERGY_REACH = 0.2  # how much further from the energy asked for a figure may be than the nearest one
+_ARTICULATIONS = ("staccato", "legato")
 _PLAIN_GENRE = "pop"
 _COMMON_TIME = Signature(4, 4)
 
@@ -24,22 +26,25 @@ def figures_for(
     if role == "melody" or role == "counter":
         return []
     figures: Sequence[Figure] = library(role)
-    for way in sorted(ways, key=lambda way: way in ("syncopated", "straight")):
-        figures = _those(figures, lambda figure: way in figure.ways)  # noqa: B023
+    wished = sorted(
+        (way for way in ways if way not in _ARTICULATIONS), key=lambda way: (WAYS[way].manner, is_broad(WAYS[way]))
+    )
+    figures = _those(figures, lambda figure: set(wished[:1]) <= set(figure.ways))
     if "staccato" in ways:
         figures = _those(figures, lambda figure: "sustained" not in figure.ways)
     figures = _those(figures, lambda figure: figure.signature == _written_in(signature))
     wanted = GENRES[genre or _PLAIN_GENRE]
 
-    def distance(figure: Figure) -> int:
-        if wanted.name in figure.genres or (ways and not genre):
-            return 0
-        return 1 if any(GENRES[name].learned == wanted.learned for name in figure.genres) else 2
+    def distance(figure: Figure) -> tuple[int, int]:
+        """The other ways that it lacks, and then how foreign it is."""
+        is_kin = any(GENRES[name].learned == wanted.learned for name in figure.genres)
+        is_own = wanted.name in figure.genres or (wished and not genre)
+        return len({*wished} - {*figure.ways}), 0 if is_own else 1 if is_kin else 2
 
     target = wanted.energy if energy is None else energy
     ranked = sorted(figures, key=lambda figure: (distance(figure), abs(figure.energy - target)))
     reach = 1 if energy is None else abs(ranked[0].energy - target) + _ENERGY_REACH
-    close = sum(distance(figure) == 0 and abs(figure.energy - target) <= reach for figure in ranked)
+    close = sum(distance(figure) == distance(ranked[0]) and abs(figure.energy - target) <= reach for figure in ranked)
     return [_articulated(figure, ways) for figure in ranked[: max(close, _FEWEST)]]
 
 

@@ -17,7 +17,7 @@ _SPELLINGS = {"&": "and", "n": "and", "。": ".", "、": ","}
 _ENDINGS = ("s", "es", "ish", "esque")
 _LONGEST_PHRASE = 7  # in words, or Chinese characters
 # Shorter words are too often one slip away from another real word, as "spring" is from "string".
-_SHORTEST_SWAP, _SHORTEST_SLIP = 5, 7
+_SHORTEST_SWAP, _SHORTEST_SLIP = 5, 8
 
 
 class Found(NamedTuple, Generic[T]):
@@ -88,11 +88,11 @@ class Lexicon(Generic[T]):
             return word
         swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(1, len(word) - 1))
         guesses = [self._by_single_letters.get(_undoubled(word)), *(swap for swap in swaps if swap in self._known)]
-        if len(word) >= _SHORTEST_SLIP:
+        if len(word) >= _SHORTEST_SLIP and not word.endswith("ing"):  # "marching" is no slip for "matching"
             guesses.append(self._by_slip.get(word))
             for slip in sorted(_less_one_letter(word)):
                 right = self._by_slip.get(slip, "")
                 differences = sum(a != b for a, b in zip(word, right, strict=False))
-                guesses.append(right if differences == 1 else None)
+                guesses.append(right if differences == 1 and word[-1] == right[-1] else None)
                 guesses.append(slip if slip in self._known and len(slip) >= _SHORTEST_SLIP else None)
         return next(filter(None, guesses), word)

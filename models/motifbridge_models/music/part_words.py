@@ -10,7 +10,7 @@ from .lexicon import Lexicon, phrases
 from .track import Role
 
 PART_WORDS: dict[Role, str] = {
-    "melody": "melody, melodies, melodic line, tune, lead, lead line, lead melody, top line, hook, theme, solo, vocal,"
+    "melody": "melody, melodies, melodic line, tune, lead, lead line, lead melody, top line, hook, theme, vocal,"
     "vocal line, lick, motif, lullaby, 旋律, 主旋律, 曲调, 主音, 主奏",
     "counter": "counter, counter melody, counter melodies, counter line, counterpoint, descant, second voice,"
     "副旋律, 对位, 复调, 对位旋律, 第二声部",

@@ -50,17 +50,19 @@ WAYS = {way.name: way for way in (
         "hi hat roll, hat roll, rolling hats, rolling hi hats, trap hats, stutter hats, triplet hats, 滚镲, 踩镲滚奏"),
     Way("toms", _DRUMS, "A groove on the toms", "tom, tom tom, tribal, taiko, war drum, 通鼓, 嗵鼓, 战鼓, 太鼓"),
     Way("walking", _BASS, "A new note on every beat, leading to the next chord",
-        "walk, walkin, 行走, 走动, 漫步, 步行, 行进"),
+        "walk, walkin, 行走, 走路, 走动, 漫步, 步行, 行进"),
     Way("roots", _BASS, "The chord's bass note only", "root, root note, 根音"),
     Way("root and fifth", _BASS, "The bass note and the fifth in turn",
         "root fifth, roots and fifths, root 5th, two feel, alternating, 根五, 根音五音"),
     Way("octaves", _BASS, "The bass note and its octave in turn", "octave, octave jump, jumping octave, 八度"),
-    Way("rolling", _BASS, "Running sixteenths", "sixteenth, 16th, sixteenth note, 16th note, gallop, galloping,"
+    Way("rolling", ("bass", "chords"), "Running sixteenths", "sixteenth, 16th, sixteenth note, 16th note, gallop,"
+    "galloping,"
     "十六分音符"),
     Way("driving eighths", ("bass", "chords"), "Even, repeated eighths",
         "eighth, 8th, eighth note, 8th note, pumping, chugging, chug, pulsing, palm muted, 八分音符, 八分"),
     Way("sustained", ("chords", "bass", "melody", "counter"), "Long notes, held through the chord",
-        "held, long, long note, whole note, sustain, sustaining, drone, droning, 808, sub, sub bass, reese, 长音,"
+        "held, hold, holding, long, long note, whole note, sustain, sustaining, drone, droning, 808, sub, sub bass,"
+        "reese, 长音,"
         "持续, 延音, 全音符"),
     Way("pad", _CHORDS, "Chords held until they change", "synth pad, swell, wash, 铺底, 垫底, 铺垫, 音垫"),
     Way("block", _CHORDS, "A whole chord on every beat", "quarter note, four to the bar, 柱式"),
@@ -84,6 +86,12 @@ WAYS = {way.name: way for way in (
     Way("legato", _PITCHED, "Each note held until the next", "connected, slurred, 连奏, 连音, 连贯", manner=True),
 )}
 # fmt: on
+# These say little of a figure, so in "rolling arpeggio" or "off-beat stabs" the other way comes first.
+_BROAD = ("rolling", "driving eighths", "block", "sustained", "stabs", "ostinato", "comping", "roots", "hat rolls")
+
+
+def is_broad(way: Way) -> bool:
+    return way.manner or way.name in _BROAD
 
 
 def way_phrases() -> list[tuple[str, Way]]:

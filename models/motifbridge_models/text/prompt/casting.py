@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...music.instruments import Instrument
-from ...music.playing import WAYS, Way
+from ...music.playing import WAYS, Way, is_broad
 from ...music.track import Role
 from .clauses import Clause, Word
 from .vocabulary import Grammar, Parts
@@ -51,6 +51,7 @@ class Cast:
         instruments = [(place, word, each) for place, word in wanted if (each := word.meaning(Instrument))]
         instruments = [entry for entry in instruments if not entry[1].meaning(Way)] or instruments
         ways = [(place, word, way) for place, word in wanted if (way := word.meaning(Way))]
+        ways.sort(key=lambda entry: is_broad(entry[2]))
         if not parts:
             implied = [self._implied(clause, each, ways) for _, _, each in instruments]
             parts = [(place, role) for (place, _, _), role in zip(instruments, implied, strict=True)][:1]
@@ -67,6 +68,7 @@ class Cast:
                 earlier = [role for role in self.roles if role in way.roles and clause.opener != "and"]
                 role = earlier[-1] if earlier else way.roles[0]
                 self._ask(role)
+                parts = [(place, role)]
             self.ways.append((word, way, role))
 
     def _implied(self, clause: Clause, instrument: Instrument, ways: Sequence[tuple[int, Word, Way]]) -> Role:
@@ -92,7 +94,7 @@ def _named(clause: Clause) -> list[tuple[int, Role]]:
             break
         if not parts or word.negation or parts.kind == "vague":
             continue
-        if parts.kind == "loose" and (has_part or any(map(_is_pitched, words))):
+        if parts.kind == "loose" and (has_part or ("drums" in parts.roles and any(map(_is_pitched, words)))):
             continue
         if parts.roles == ("chords",) and has_symbols and not has_sound:  # "a tune, chords Am F" only labels them
             continue

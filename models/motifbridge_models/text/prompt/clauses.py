@@ -23,7 +23,6 @@ _DESCRIBED = {
     "backbeat": rf"{_SNARE}{_NEAR}(?:2(?:nd)?|two|second|二){_AND}(?:4(?:th)?|fourth|four|四)(?: beats?|拍)?",
     "half time": rf"{_SNARE}{_NEAR}(?:on (?:the |beat )?(?:3(?:rd)?|three|third)\b(?: beat)?|第?三拍)",
     "arpeggio": r"(?:one )?note (?:at a time|by note)",
-    "sustained": r"\bhold(?:ing)?(?= (?:each|every|the|it|them)\b)",
 }
 
 

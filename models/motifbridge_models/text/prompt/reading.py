@@ -18,7 +18,7 @@ from .vocabulary import Control, Grammar, Parts
 
 # Where each control rests when nothing is asked; "less" and "not" move it to the other side, or to its end.
 _MIDDLES = {"energy": 0.5, "swing": 0.0, "colour": 0.4, "amount": 0.6}
-_ENERGY_BY_DENSITY = 0.4  # where an operation has no density, "busy" raises its energy by this for each doubling
+_ENERGY_BY_DENSITY = 0.3  # where an operation has no density, "busy" raises its energy by this for each doubling
 # Words for a family of programs, from which the genre picks its own.
 _FAMILIES = dict.fromkeys(("guitar", "guitars", "吉他"), range(24, 32)) | dict.fromkeys(("keys", "键盘"), range(24))
 

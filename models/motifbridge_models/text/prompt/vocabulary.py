@@ -38,7 +38,9 @@ Meaning = Parts | Control | Degree | Grammar | Genre | Way | Instrument
 # fmt: off
 _WORDS: list[tuple[Meaning, str]] = [
     (Parts(("drums",), "loose"), "beat, break beat, riddim, 节拍"),
-    (Parts(("drums",), "vague"), "groove, rhythm, 节奏, 律动, 节奏型"),
+    (Parts(("drums",)), "drum fill, tom fill, snare roll"),
+    (Parts(("drums",), "vague"), "fill, 过门, groove, rhythm, 节奏, 律动, 节奏型"),
+    (Parts(("melody",), "loose"), "solo"),
     (Parts(("chords",), "vague"), "changes, accompany, 进行"),
     (Parts(("chords", "bass", "drums")), "band, full band, rhythm section, 乐队, 编曲"),
     (Parts(("chords", "bass", "drums"), "loose"), "backing, backing track, accompaniment, 伴奏"),
@@ -108,7 +110,8 @@ _WORDS: list[tuple[Meaning, str]] = [
 # These are more often said of other things, as in "a long walk", and so count only in musical company.
 EVERYDAY = frozenset(
     phrases(
-        "walk, walk in, walks, walking, long, held, ride, root, roots, block, wash, swell, chop, picking, breaks,"
+        "walk, walk in, walks, walking, long, held, hold, holding, 走路, ride, root, roots, block, wash, swell, chop,"
+        "picking, breaks,"
         "rolling, drone,"
         "stab, stride, steady, pushed, connected, detached, pulsing, pumping, galloping, tribal, tom, amen, voices,"
         "bell, bells, chime, chimes, horn, horns, whistle, saw, square, key, keys, upright, brush, wobble, slap, band,"
