@@ -31,7 +31,7 @@ if exist "%loopmidi%" start "" /min "%loopmidi%"
 echo If loopMIDI was already running, quit it and open it again to get the new ports.
 
 for /f "delims=" %%b in ('uv tool dir --bin') do set "PATH=%%b;%PATH%"
-motifbridge doctor
+call motifbridge doctor
 if not "%errorlevel%"=="0" goto failed
 echo Done. In a new terminal, try: motifbridge demo
 exit /b 0

@@ -75,3 +75,24 @@ def test_the_server_answers_while_its_named_port_is_absent():
     with spawned_server("--midi-out", "not there yet") as server, Client(port=server.port) as client:
         assert "waiting for the MIDI port 'not there yet'" in client.control("status")["midi"]
         assert client.request("vary", MOTIF).takes
+
+
+@pytest.mark.skipif("WINEPREFIX" not in os.environ, reason="it changes loopMIDI's settings")
+@pytest.mark.parametrize(
+    ("extras", "project"), [([], '"."'), (["train, plot"], '--torch-backend auto ".[train, plot]"')]
+)
+def test_the_installer_against_stand_ins_for_winget_and_uv(tmp_path, extras, project):
+    import winreg
+
+    (tmp_path / "winget.cmd").write_text('@echo winget %*>>"%~dp0calls"\n@copy "%~dp0later" "%~dp0uv.cmd"\n')
+    (tmp_path / "later").write_text('@echo uv %*>>"%~dp0calls"\n@echo C:\\bin\n')
+    (tmp_path / "motifbridge.cmd").write_text('@echo motifbridge %*>>"%~dp0calls"\n')
+    installer, path = Path(__file__).parents[2] / "scripts" / "install.cmd", rf"{tmp_path};C:\windows\system32"
+    done = subprocess.run([installer, *extras], env=os.environ | {"PATH": path}, capture_output=True)
+    calls = [" ".join(line.split()) for line in (tmp_path / "calls").read_text().splitlines()]
+    assert done.returncode == 0 and b"Done." in done.stdout, done
+    assert [call.split()[-1] for call in calls if "winget" in call][-2:] == ["astral-sh.uv", "TobiasErichsen.loopMIDI"]
+    assert f"uv tool install --force --reinstall-package motifbridge --python 3.12 {project}" in calls
+    assert calls[-1] == "motifbridge doctor"
+    with winreg.OpenKey(winreg.HKEY_CURRENT_USER, r"Software\Tobias Erichsen\loopMIDI\Ports") as ports:
+        assert [winreg.QueryValueEx(ports, f"motifbridge {name}")[0] for name in ("out", "out2", "in")] == [1] * 3

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import cycle
 from math import floor, inf
 from typing import NamedTuple
 
@@ -33,19 +34,12 @@ class Pattern:
 
     @classmethod
     def of(cls, take: Take, context: bool = False, port: int = 0, channel: int | None = None) -> Pattern:
-        """With `context`, the whole clip with the take in place. A second voice goes to the other port."""
+        """With `context`, the whole clip with the take in place."""
         start, end = (0, max(take.clip.length, take.end)) if context else (take.start, take.end)
         parts = {part: take.clip.parts[part] for part in (0, *take.parts)} if context else take.parts
-        channel = (channel or (DRUM_CHANNEL if take.base.drums else 1)) - 1
+        routes = _routes(take, sorted(parts), port, channel)
         strikes = [
-            Strike(
-                (n.start - start) / QUARTER,
-                n.duration / QUARTER,
-                (port + part) % 2,
-                channel,
-                n.pitch,
-                n.velocity,
-            )
+            Strike((n.start - start) / QUARTER, n.duration / QUARTER, *routes[part], n.pitch, n.velocity)
             for part, notes in parts.items()
             for n in notes
         ]
@@ -54,6 +48,21 @@ class Pattern:
     @property
     def lead(self) -> float:
         return max(-self.strikes[0].beat, 0) if self.strikes else 0
+
+
+def _routes(take: Take, parts: list[int], port: int, channel: int | None) -> dict[int, tuple[int, int]]:
+    """Each part's port, and its channel from 0.
+
+    A second voice goes to the other port. A band stays on one, with drums on 10 and the rest from `channel` upwards.
+    """
+    drums = {part for part, role in enumerate(take.clip.roles) if role == "drums"} & set(parts)
+    if len(parts) == 1 and drums:
+        return {parts[0]: (port, (channel or DRUM_CHANNEL) - 1)}
+    if set(parts) <= {0, 1} and not drums:
+        return {part: ((port + part) % 2, (channel or 1) - 1) for part in parts}
+    first = (channel or 1) - 1
+    free = cycle(number for step in range(16) if (number := (first + step) % 16) != DRUM_CHANNEL - 1)
+    return {part: (port, DRUM_CHANNEL - 1 if part in drums else next(free)) for part in parts}
 
 
 @dataclass
