@@ -114,6 +114,7 @@ def test_a_binding_that_does_not_load_names_the_redistributable(machine, monkeyp
 
 
 def test_the_installed_binding_sends_and_hears(jackd):
+    pytest.importorskip("rtmidi", reason="supriya-midi brings a JACK library of its own, too old for today's servers")
     heard = []
     sender, listener = RtMidiPort("UNIX_JACK", "sender"), RtMidiPort("UNIX_JACK", "listener", heard.append)
     sender.open_virtual("out", "sender:out")

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from motifbridge_models.music.errors import MotifbridgeError
@@ -39,6 +40,7 @@ class Options:
 
 def serve(options: Options) -> None:
     """Blocks until Ctrl-C or SIGTERM."""
+    import_module("numpy")  # takes hold arrays; loaded with the first, it would delay that answer and any MIDI
     sys.setswitchinterval(0.0005)  # the MIDI thread must not wait 5 ms for its turn
     try:
         asyncio.run(_serve(options))

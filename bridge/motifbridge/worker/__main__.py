@@ -48,6 +48,10 @@ class Worker:
             warm_up(self.runners)
         except MotifbridgeError as error:
             return self.answer(WARM_UP, error)
+        except Exception as error:
+            log.exception("warming up failed")
+            cause = f"the models do not start: {error!r}; run `motifbridge doctor`"
+            return self.answer(WARM_UP, MotifbridgeError(cause, "worker"))
         self.answer(WARM_UP, self.runners.device)
         while True:
             self.run(*self.jobs.get())

@@ -132,8 +132,8 @@ def _number_values(graph: onnx.GraphProto) -> None:
     public = {"", *(value.name for value in graph.output)}
     inner = (name for node in nodes(graph) for name in node.output if name not in public)
     numbers = {name: str(number) for number, name in enumerate(inner)}
-    for node in nodes(graph):
-        node.ClearField("name")
+    for number, node in enumerate(nodes(graph)):
+        node.name = str(number)  # ONNX Runtime names fused nodes after theirs, and refuses two of one name
         for names in (node.input, node.output):
             names[:] = [numbers.get(name, name) for name in names]
         for value in (value for attribute in node.attribute for value in attribute.g.output):
