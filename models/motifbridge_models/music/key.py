@@ -3,41 +3,17 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import log
 
 from .errors import MotifbridgeError, quoted
 from .meter import QUARTER
-from .note import NAME_PATTERN, PITCH_NAMES, Note, semitones_above_c, spelling
+from .note import NAME_PATTERN, Note, semitones_above_c, spelling
+from .scale import MAJOR, MODES, PENTATONIC, intervals_of, scale_named
 
-MAJOR = (0, 2, 4, 5, 7, 9, 11)
-PENTATONIC = (0, 2, 4, 7, 9)
-
-# mode: (its tonic, its scale), both when the mode is played on the white keys
-MODES: dict[str, tuple[int, tuple[int, ...]]] = {
-    "major": (0, MAJOR),
-    "minor": (9, MAJOR),
-    "dorian": (2, MAJOR),
-    "phrygian": (4, MAJOR),
-    "lydian": (5, MAJOR),
-    "mixolydian": (7, MAJOR),
-    "locrian": (11, MAJOR),
-    "harmonic minor": (9, (0, 2, 4, 5, 8, 9, 11)),
-    "melodic minor": (9, (0, 2, 4, 6, 8, 9, 11)),
-    "major pentatonic": (0, PENTATONIC),
-    "minor pentatonic": (9, PENTATONIC),
-    "blues": (9, (0, 2, 3, 4, 7, 9)),
-    "gong": (0, PENTATONIC),
-    "shang": (2, PENTATONIC),
-    "jue": (4, PENTATONIC),
-    "zhi": (7, PENTATONIC),
-    "yu": (9, PENTATONIC),
-}
-_ALIASES = {
-    **dict.fromkeys(("", "maj", "ionian"), "major"),
-    **dict.fromkeys(("m", "min", "aeolian", "natural minor"), "minor"),
-}
+__all__ = ["MAJOR", "MODES", "PENTATONIC", "Key", "fifths_from", "name_in_fifths"]
 
 # How much of the time each degree sounds. Minor allows for both the flat and the raised seventh.
 _PROFILES = {
@@ -45,6 +21,7 @@ _PROFILES = {
     "minor": (0.21, 0.005, 0.10, 0.15, 0.006, 0.115, 0.006, 0.19, 0.07, 0.012, 0.106, 0.03),
 }
 _LOG_PROFILES = {mode: [log(share) for share in shares] for mode, shares in _PROFILES.items()}
+_FIFTHS = "FCGDAEB"
 
 
 @dataclass(frozen=True)
@@ -55,16 +32,20 @@ class Key:
 
     @classmethod
     def parse(cls, text: str) -> Key:
-        match = re.fullmatch(f"({NAME_PATTERN})(.*)", " ".join(text.replace("_", " ").split()))
-        if match:
-            mode = match[2].strip(" :-")
+        words = unicodedata.normalize("NFKC", text).replace("_", " ").split()
+        if match := re.fullmatch(f"({NAME_PATTERN})(.*)", " ".join(words)):
+            typed = match[2].strip(" :")
             # A capital M is major only beside a capital letter's own lower-case flat: "EbM", not "EBM".
-            mode = "major" if mode == "M" and "B" not in match[1][1:] else mode.lower()
-            mode = _ALIASES.get(mode, mode)
-            if mode in MODES:
-                return cls(semitones_above_c(match[1]) % 12, mode, spelling(match[1]))
+            typed = "major" if typed == "M" and "B" not in match[1][1:] else "minor" if typed == "-" else typed
+            # "Bblues" and "Abhairav" have no flat.
+            for name, rest in ((match[1], typed), (match[1][0], match[1][1:] + match[2])):
+                if mode := scale_named(rest):
+                    return cls(semitones_above_c(name) % 12, mode, spelling(name))
+        if scale_named(" ".join(words)) in ("whole tone", "chromatic"):  # these have no tonic to speak of
+            return cls.parse(f"C {text}")
         raise MotifbridgeError(
-            f'key is {quoted(text)}; use a note and a mode, such as "E minor". Modes: {", ".join(MODES)}'
+            f'key is {quoted(text)}; use a note and a scale, such as "E minor", or its semitones: "E 0 3 5 7". '
+            f"Scales: {', '.join(MODES)}"
         )
 
     @classmethod
@@ -79,7 +60,10 @@ class Key:
 
     @classmethod
     def detect(cls, notes: Iterable[Note]) -> Key:
-        """Durations choose the scale. Between its major and minor, the lowest first and last notes have a say."""
+        """Durations choose the scale. Between its major and minor, the lowest first and last notes have a say.
+
+        For a whole clip, `harmony.keys.read_key` is right more often: it also hears the chords and the key signature.
+        """
         notes, chroma = list(notes), [0.0] * 12
         for note in notes:
             chroma[note.pitch % 12] += min(note.duration, 2 * QUARTER) + QUARTER / 4
@@ -104,8 +88,40 @@ class Key:
         return (MODES[self.mode][0] - self.tonic + 5) % 12 - 5
 
     @property
+    def intervals(self) -> tuple[int, ...]:
+        """Semitones above the tonic."""
+        return intervals_of(self.mode)
+
+    @property
+    def is_minor(self) -> bool:
+        """Whether its third is."""
+        return 3 in self.intervals and 4 not in self.intervals
+
+    @property
     def pitch_classes(self) -> frozenset[int]:
-        return frozenset((tone - self.to_white_keys) % 12 for tone in MODES[self.mode][1])
+        return frozenset((self.tonic + step) % 12 for step in self.intervals)
+
+    @property
+    def sharps(self) -> int:
+        """In its key signature; flats are negative."""
+        white_tonic = fifths_from(MODES[self.mode][0], -1)
+        if self.spelt:
+            return (
+                _FIFTHS.index(self.spelt[0]) - 1 + 7 * (self.spelt.count("#") - self.spelt[1:].count("b")) - white_tonic
+            )
+        return fifths_from(-self.to_white_keys, -6 if self.is_minor else -5)
 
     def __str__(self) -> str:
-        return f"{self.spelt or PITCH_NAMES[self.tonic]} {self.mode}"
+        return f"{self.spelt or name_in_fifths(fifths_from(self.tonic, self.sharps - 1))} {self.mode}"
+
+
+def fifths_from(pitch_class: int, flattest: int) -> int:
+    """A pitch class's place among the fifths (F is -1, C 0, F sharp 6): the first at or after `flattest`."""
+    return (7 * pitch_class - flattest) % 12 + flattest
+
+
+def name_in_fifths(place: int) -> str:
+    """As lead sheets write it: with no double signs, and no C flat or E sharp."""
+    place = fifths_from(7 * place, -6) if place < -6 else fifths_from(7 * place, -1) if place > 10 else place
+    signs, letter = divmod(place + 1, 7)
+    return _FIFTHS[letter] + ("", "#", "b")[signs]
