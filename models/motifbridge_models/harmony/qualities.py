@@ -24,6 +24,7 @@ TRIAD_OF = np.array([0, 1, 2, 3, 4, 5, 0, 0, 1, 4, 4, 2, 0, 1])
 POWER_SHAPE = 1 | 1 << 7
 TONE_BITS = 1 << np.arange(12)
 HAS_TONE = (np.arange(4096)[:, None] & TONE_BITS) > 0  # [shapes, 12]
+TONE_COUNT = HAS_TONE.sum(axis=1)
 
 # What it costs a quality to have a tone that the chord lacks, and to lack one that the chord has. Thirds weigh most.
 _INVENTED = np.array([0, 9, 4, 9, 9, 4, 9, 1, 9, 5, 5, 5])

@@ -26,10 +26,15 @@ _COLOURS = ((2,), (2,), (2,), (), (), (), (1, 2, 3, 6, 8, 9), (2, 6, 9), (2, 5),
 _COLOUR_BITS = np.array([sum(1 << tone for tone in tones) for tones in _COLOURS])
 
 
+def clip_bar_lines(clip: Clip, bars: int = 1) -> np.ndarray:
+    """In ticks, from bar 1 to the end of the clip or of so many bars, whichever is later."""
+    return np.array([clip.meter.start(bar) for bar in range(1, max(clip.bars, bars, 1) + 2)])
+
+
 def read_chords(clip: Clip, parts: Iterable[int] | None = None) -> Progression:
     """The chords that these parts play together; by default, all."""
     chosen = list(range(len(clip.tracks)) if parts is None else parts)
-    bar_lines = np.array([clip.meter.start(bar) for bar in range(1, max(clip.bars, 1) + 2)])
+    bar_lines = clip_bar_lines(clip)
     track = read_chord_track([clip.tracks[n].array for n in chosen], [clip.roles[n] for n in chosen], bar_lines)
     return from_chord_track(track, beat_lines(bar_lines))
 

@@ -56,4 +56,4 @@ def batches(songs: Sequence[Arrays], rng: np.random.Generator) -> Iterator[list[
         yield [stack([_window(songs[number], beats, rng) for number in chosen])]
 
 
-RECIPE = Recipe({"compact": Config()}, Reader, pieces, batches, learning_rate=8e-3, half_precision=False)
+RECIPE = Recipe({"compact": Config()}, Reader, pieces, batches, muon=False, learning_rate=8e-3, half_precision=False)

@@ -35,7 +35,7 @@ def piano_parts(tune: np.ndarray, backing: np.ndarray, rng: np.random.Generator)
 
 def reharmonised(chords: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Chords from outside the key, of every quality, that change when these do."""
-    changes = np.diff(chords, axis=0, prepend=-1).any(axis=1)
+    changes = np.count_nonzero(np.diff(chords, axis=0, prepend=-1), axis=1) > 0
     changes[1:] &= rng.random(len(chords) - 1) < rng.choice([0.5, 1])
     count = changes.sum()
     root = rng.choice([5, 5, 5, 7, 7, 2, 10, 9, 3, 8, 1, 11, 4], count).cumsum() % 12
