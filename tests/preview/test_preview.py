@@ -39,7 +39,7 @@ def test_the_picture_has_a_lane_for_each_role_and_colours_only_new_notes(take):
     colours = [to_hex(lane.collections[0].get_edgecolor()[0]) for lane in lanes]
     assert colours[0] not in COLOURS.values() and colours[1:] == [COLOURS["bass"], COLOURS["drums"]]
     assert [label.get_text() for label in lanes[2].get_yticklabels()] == ["kick", "snare"]
-    assert "verse" in {text.get_text() for text in captions.texts} and len(captions.texts) == 3
+    assert {text.get_text() for text in captions.texts} == {"verse", "Am", "F"}
     assert picture.png(take).startswith(b"\x89PNG")
 
 

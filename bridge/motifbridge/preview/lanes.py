@@ -53,6 +53,6 @@ def captions(take: Take) -> list[list[tuple[int, str]]]:
     rows = (
         [(section.start, section.name) for section in clip.sections],
         [(clip.meter.start(int(bar)), name) for bar, name in variants],
-        [(span.start, str(span.chord)) for span in clip.progression],
+        [(span.start, span.chord.name(take.key)) for span in clip.progression],
     )
     return [row for row in rows if row]
