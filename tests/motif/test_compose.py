@@ -80,3 +80,9 @@ def test_a_key_in_the_prompt_binds_and_one_from_the_mood_lets_the_chords_in():
 
     assert 8 in tones("sad, over Am E7")
     assert tones("sad, in A minor, over Am E7") <= Key.parse("A minor").pitch_classes
+
+
+@pytest.mark.parametrize("prompt", ["I V vi IV in D", "1-5-6-4 in D", "over D-A-Bm-G"])
+def test_the_take_names_the_chords_that_the_prompt_gave(prompt):
+    (take,) = motifbridge.compose(prompt, bars=4, seed=1)
+    assert (str(take.key), take.details["chords"]) == ("D major", "D | A | Bm | G")

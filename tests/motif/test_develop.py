@@ -115,3 +115,8 @@ def test_drums_beside_the_motif_change_nothing():
 def test_a_bad_request_names_its_cause(parameters, cause):
     with pytest.raises(MotifbridgeError, match=cause):
         motifbridge.develop(MOTIF, **parameters)
+
+
+def test_numerals_count_from_the_key_and_the_take_names_them():
+    (take,) = motifbridge.develop(MOTIF, key="E minor", chords="i VI | VII", bars=4, seed=1)
+    assert take.details["chords"] == "Em C | D | Em C | D"

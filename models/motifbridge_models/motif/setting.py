@@ -1,6 +1,5 @@
 """From a request's key, range, meter and harmony to the ground that a melody is written on."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +9,7 @@ from ..music.encoded import ONSET
 from ..music.errors import MotifbridgeError
 from ..music.grid import STEP, STEPS, bar_steps
 from ..music.key import Key
-from ..music.meter import QUARTER, Meter
-from ..music.note import Note
+from ..music.meter import Meter
 from ..music.progression import Progression
 from ..music.take import Ask
 from . import harmony
@@ -28,20 +26,6 @@ def strong_beats(meter: Meter, first_bar: int, bars: int) -> list[int]:
         halves = signature.ticks // signature.pulse % 2 == 0 and signature.beats >= 4
         ticks += [start, start + signature.ticks // 2][: 1 + halves]
     return ticks
-
-
-def heard_key(notes: Sequence[Note], chords: Progression) -> Key | None:
-    """Of the notes and the chords together; a progression's first chord has the last word."""
-    spelt = [
-        Note(48 + tone, span.start, QUARTER)
-        for span in (*chords[:1], *chords)
-        for tone in (span.chord.root, *span.chord.pitch_classes)
-    ]
-    evidence = [*spelt, *notes]
-    if not evidence:
-        return None
-    key = Key.detect(evidence)
-    return key.relative if chords and chords[0].chord.root == key.relative.tonic else key
 
 
 @dataclass(frozen=True)
@@ -77,5 +61,5 @@ class Setting:
             scale,
             scale if self.ask.key else register.mask(frozenset(range(12))),
             (key.tonic + register.shift) % 12,
-            minor=(key.tonic + 3) % 12 in key.pitch_classes,
+            key.is_minor,
         )

@@ -3,17 +3,17 @@
 from dataclasses import replace
 
 from ..decoding.takes import distinct_takes, note_f1
-from ..motif.setting import Setting, heard_key
+from ..motif.setting import Setting
 from ..music.clip import Clip
 from ..music.errors import MotifbridgeError
 from ..music.meter import Meter
 from ..music.note import pitch_name
-from ..music.progression import parse_progression
+from ..music.progression import progression_text
 from ..music.take import Ask, Take, whole_span
 from ..runtime.runner import Runners
 from ..text.mood import Mood
 from ..text.prompt.reading import Reading, read_prompt
-from .develop import context_chords
+from .hearing import key_and_chords
 from .tunes import mood_tunes
 
 _DEFAULT_BARS = 8
@@ -31,11 +31,12 @@ def compose(
     if not 2 <= bars <= 64:
         raise MotifbridgeError(f"the prompt asks for {bars} bars; use 2 to 64")
     clip, overruled = timed(clip, ask, reading, float(round(52 + 10.5 * mood.emotion.arousal)))
-    named = parse_progression(chords, clip.meter, 1, bars) if chords else ()
-    key = ask.key or mood.key(heard_key(clip.pitched_notes(1), named))
+    key, progression = key_and_chords(
+        clip, range(1, len(clip.tracks)), chords, 1, bars, lambda heard: ask.key or mood.key(heard)
+    )
     # A key that only the mood or the chords suggest leaves room for the chords' own tones.
     ask = _ranged(replace(ask, key=key if ask.key or reading.mode else None), reading)
-    setting = Setting(ask, key, named or context_chords(clip), bars)
+    setting = Setting(ask, key, progression, bars)
     tunes = distinct_takes(
         ask,
         lambda seeds: mood_tunes(runners, clip.meter, setting, mood.emotion.arousal, seeds),
@@ -44,6 +45,11 @@ def compose(
     )
     end, details = clip.meter.start(bars + 1), _details(mood, setting, clip)
     base, spans = clip.changed(length=max(clip.length, end)).with_roles(["melody"]), (whole_span((), end),)
+    if chords:
+        base, details["chords"] = (
+            base.changed(progression=progression),
+            progression_text(progression, clip.meter, 1, bars, key),
+        )
     label = f"melody of {bars} bars" + " (no mood understood)" * ("note" in details)
     return [
         Take(base, {0: notes}, 0, end, spans, seed, key, label, details | {"variants": variants}).noting(
@@ -94,7 +100,7 @@ def _details(mood: Mood, setting: Setting, clip: Clip) -> dict[str, str | int | 
         "valence": round(emotion.valence, 1),
         "arousal": round(emotion.arousal, 1),
     }
-    if not (emotion.understood or reading.values or reading.tonic or reading.mode):
+    if not (emotion.understood or reading.understood or reading.tonic or reading.mode):
         details["note"] = (
             "nothing in the prompt was understood, so this is a neutral melody; try calm, dark or euphoric"
         )

@@ -1,40 +1,38 @@
 """The `develop` operation."""
 
 from ..decoding.takes import distinct_takes, note_f1
-from ..harmony.reading import read_chords
 from ..motif.development import Development, struck
 from ..motif.layout import parse_plan
-from ..motif.setting import Setting, heard_key
+from ..motif.setting import Setting
 from ..motif.subject import Subject
 from ..music.clip import Clip
 from ..music.key import Key
-from ..music.progression import Progression, parse_progression
+from ..music.progression import progression_text
 from ..music.take import Ask, Take, whole_span
 from ..runtime.runner import Runners
+from .hearing import key_and_chords
 
 
 def develop(
     runners: Runners, clip: Clip, ask: Ask, bars: int = 8, plan: str | None = None, chords: str | None = None
 ) -> list[Take]:
     subject = Subject.of(clip, "develop", pickup=False)
-    named = parse_progression(chords, clip.meter, subject.first_bar, bars) if chords else ()
-    key = ask.key or heard_key(clip.pitched_notes(), named) or Key(0)
-    setting = Setting(ask, key, named or context_chords(clip), bars)
-    development = Development.of(runners.get("motif"), subject, setting, parse_plan(plan or ""))
-    end = clip.meter.start(subject.first_bar + bars)
-    base, takes = clip.changed(length=max(end, clip.length)), []
-    for seed, line in distinct_takes(
-        ask, development.write, lambda line: struck(line[len(subject.written) :]), note_f1
-    ):
+    key, progression = key_and_chords(
+        clip, range(len(clip.tracks)), chords, subject.first_bar, bars, lambda heard: ask.key or heard or Key(0)
+    )
+    development = Development.of(
+        runners.get("motif"), subject, Setting(ask, key, progression, bars), parse_plan(plan or "")
+    )
+    lines = distinct_takes(ask, development.write, lambda line: struck(line[len(subject.written) :]), note_f1)
+
+    end, label = clip.meter.start(subject.first_bar + bars), f"melody of {bars} bars"
+    base = clip.changed(length=max(end, clip.length), progression=progression if chords else clip.progression)
+    shared = (
+        {"chords": progression_text(progression, clip.meter, 1, subject.first_bar + bars - 1, key)} if chords else {}
+    )
+    takes = []
+    for seed, line in lines:
         runners.checkpoint()
-        notes, details = development.played(line), {"variants": development.variants_in(line)}
-        takes.append(
-            Take(base, {0: notes}, 0, end, (whole_span(notes, end),), seed, key, f"melody of {bars} bars", details)
-        )
+        notes, details = development.played(line), {"variants": development.variants_in(line), **shared}
+        takes.append(Take(base, {0: notes}, 0, end, (whole_span(notes, end),), seed, key, label, details))
     return takes
-
-
-def context_chords(clip: Clip) -> Progression:
-    """Those that the parts after the first play."""
-    playing = [part for part, notes in enumerate(clip.parts) if part and notes and clip.roles[part] != "drums"]
-    return read_chords(clip, playing) if playing else ()

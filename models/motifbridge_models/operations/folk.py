@@ -101,7 +101,8 @@ def folk(
 
 
 def _struck(voices: Voices) -> frozenset[tuple[int, int]]:
-    return frozenset(note[:2] for voice in voices for note in voice)
+    """Of the first voice that was written: songs with one tune are twins, whatever goes under it."""
+    return frozenset(note[:2] for note in voices[0] or voices[1])
 
 
 def _scale(ask: Ask, key: Key, low: int, high: int, names: str) -> np.ndarray:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..decoding.takes import distinct_takes, note_f1
+from ..harmony.keys import read_key
 from ..motif.development import struck
 from ..motif.labeller import KINDS, REPETITION
 from ..motif.setting import Setting
@@ -22,14 +23,14 @@ from ..music.meter import EARLY
 from ..music.note import Note, in_order
 from ..music.take import Ask, Take, whole_span
 from ..runtime.runner import Runners
-from .develop import context_chords
+from .hearing import context_chords
 
 _CHROMATIC = frozenset(range(12))
 
 
 def vary(runners: Runners, clip: Clip, ask: Ask, type: str = "any", amount: float = 0.5) -> list[Take]:
     subject = Subject.of(clip, "vary", pickup=True)
-    key = ask.key or Key.detect(clip.pitched_notes())
+    key = ask.key or read_key(clip) or Key(0)
     register = Register.around(ask, key, [note.pitch for note in subject.written])
     motif = subject.encoded(register)
     variants = Variants(runners.get("motif"), motif, subject.bar_lines(subject.bars))

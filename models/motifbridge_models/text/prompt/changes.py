@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from ...music.chord import Chord
 from ...music.errors import MotifbridgeError
+from ...music.key import Key
+from ...music.numerals import numeral_chord
 from .numbers import START, STOP
 
 _SYMBOL = re.compile(r"(?:[A-Za-z0-9#♯♭Δ∆°ø+/%]|\([\d#♯b♭, ]+\)|-(?=\d))+")
@@ -20,7 +22,6 @@ _DEGREES = re.compile(
     rf"(?<![\d/-]){START}([1-7](?:-[1-7]){{2,15}}|[1-7](?: ?[1-7]){{3,15}}"
     rf"|[1-7](?: ?[1-7]){{2}}(?= ?的?{_NAMED})){STOP}"
 )
-_DEGREE_NAMES = ("I", "ii", "iii", "IV", "V", "vi", "viidim")
 
 
 class Changes(NamedTuple):
@@ -50,15 +51,14 @@ def find_changes(text: str) -> Changes | None:
                 chords += " |" * text.count("|", last.end(), symbol.start()) + " " + symbol[0]
             return Changes(chords, start, end)
     if match := _DEGREES.search(text):
-        degrees = re.findall("[1-7]", match[0])
-        return Changes(" ".join(_DEGREE_NAMES[int(degree) - 1] for degree in degrees), *match.span())
+        return Changes(" ".join(re.findall("[1-7]", match[0])), *match.span())
     return None
 
 
 def numerals_mode(chords: str) -> str | None:
     """The mode that a progression in numerals is in; None for one in symbols."""
     numerals = [match[0] for word in chords.split() if (match := _NUMERAL.match(word))]
-    return None if not numerals else "minor" if "i" in numerals else "major"
+    return "minor" if "i" in numerals else "major" if numerals or chords[0].isdigit() else None
 
 
 def _runs(text: str) -> Iterator[list[re.Match[str]]]:
@@ -75,9 +75,10 @@ def _runs(text: str) -> Iterator[list[re.Match[str]]]:
 
 
 def _kind(word: str) -> str | None:
-    numeral = _NUMERAL.match(word)
+    if _NUMERAL.match(word):
+        return "numeral" if numeral_chord(word, Key(0)) else None
     try:
-        Chord.parse("C" + word[numeral.end() :].partition("/")[0] if numeral else word)
+        Chord.parse(word)
     except MotifbridgeError:
         return None
-    return "numeral" if numeral else "symbol"
+    return "symbol"

@@ -1,5 +1,6 @@
 """`read_prompt`: words in, an operation's parameters out, with an account of every word."""
 
+import re
 import unicodedata
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
@@ -72,8 +73,8 @@ def read_prompt(text: str, accepted: Container[str]) -> Reading:
     unused = [said for said in dict.fromkeys([*(wish.said for wish in wishes), *known]) if said and said not in used]
     unknown = [word.said for word in words if not word.meanings and any(map(_is_telling, word.text))]
     understood = [_described(name, value) for name, value in values.items()]
-    understood += [f"no {role}" for role in cast.without if "add" in accepted]
-    mood = stated.rest.replace(CHORDS_WERE_HERE, " ")
+    understood += [f"no {role}" for role in cast.without if "add" in accepted] + [stated.refused] * bool(stated.refused)
+    mood = re.sub(rf"(?i:\bover +)?{CHORDS_WERE_HERE}", " ", stated.rest)
     for word in (word for word in words if word.negation and word.is_musical):  # "no drums" is no dark mood
         mood = mood.replace(word.said, " ")
     parts_named, without = tuple(cast.roles), tuple(cast.without)
@@ -104,7 +105,7 @@ def _stated(stated: Stated) -> Iterator[_Wish]:
     if stated.tonic and stated.mode:
         yield _Wish(stated.said["tonic"], "key", f"{str(stated.tonic).split()[0]} {stated.mode}")
     for name, said in stated.said.items():
-        if name not in ("tonic", "mode"):
+        if name not in ("tonic", "mode", "refused"):
             yield _Wish(said, name, str(stated.meter) if name == "meter" else getattr(stated, name))
 
 

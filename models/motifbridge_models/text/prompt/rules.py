@@ -22,14 +22,13 @@ CHORDS_WERE_HERE = "¶"
 _CHINESE_MODES = {"大调": "major", "小调": "minor", "宫": "gong", "商": "shang", "角": "jue", "徵": "zhi", "羽": "yu"}
 _CHINESE_MODES |= {"多利亚": "dorian", "弗里几亚": "phrygian", "混合利底亚": "mixolydian", "利底亚": "lydian"}
 # Words that are a mode only beside a note's name.
-_AMBIGUOUS_MODES = ("blues", "gong", "shang", "jue", "zhi", "yu")
+_AMBIGUOUS_MODES = ("blues", "major blues", "chromatic", "gong", "shang", "jue", "zhi", "yu")
 
 _BLUES = "I7 I7 I7 I7 IV7 IV7 I7 I7 V7 IV7 I7 V7"
 _NOTE = r"[A-Ga-g](?:[#♯b♭]|[ -]?(?i:sharp|flat))?"
 _PITCH = rf"{START}([A-Ga-g][#♯b♭]?)(-?\d){STOP}"
-_MODE = (
-    "(?i:" + "|".join(sorted([*MODES, "aeolian", "ionian", "natural minor", "pentatonic"], key=len, reverse=True)) + ")"
-)
+_OTHER_MODES = ("aeolian", "ionian", "natural minor", "pentatonic", "pentatonic major", "pentatonic minor")
+_MODE = "(?ai:" + "|".join(sorted([*MODES, *_OTHER_MODES], key=len, reverse=True)) + ")"
 _NEGATION = r"(?:\b(?i:not|no|non|never|without|avoid)[ -](?i:in )?(?i:a )?|不要用?|不是|别用|非)"
 
 
@@ -46,6 +45,7 @@ class Stated:
     chords: str | None = None
     octave: int | None = None
     swing: float | None = None
+    refused: str = ""  # a meter that is not wanted, as in "not a waltz"
     said: dict[str, str] = field(default_factory=dict)  # the words that gave each of these
 
     @classmethod
@@ -70,7 +70,7 @@ class Stated:
             if (found := read(match)) is None:
                 return match[0]
             for name, value in found.items():
-                if getattr(self, name) is None:
+                if name not in self.said:
                     setattr(self, name, value)
                     self.said[name] = match[0].strip()
             return " "
@@ -85,7 +85,7 @@ def _pitch(name: str, octave: str) -> int:
 
 
 def _mode(word: str) -> str:
-    return "major pentatonic" if word.lower() == "pentatonic" else Key.parse(f"C {word.lower()}").mode
+    return Key.parse(f"C {word.lower()}").mode
 
 
 def _key(text: str) -> Values:
@@ -154,7 +154,7 @@ _BEFORE_CHORDS: list[tuple[str, Reader]] = [
         lambda m: _octaves(m[2], m[1]),
     ),
     (rf"(降低?|升高?|提高|[上下]移|[高低]){COUNT}?个?八度", lambda m: _octaves(m[2], m[1])),
-    (rf"{_NEGATION}\d{{1,2}}/\d{{1,2}}(?!\d)", lambda m: {}),
+    (rf"{_NEGATION}\d{{1,2}}/\d{{1,2}}(?!\d)", lambda m: {"refused": m[0]}),
     (r"(?<![\d/])(\d{1,2}) ?/ ?(\d{1,2})(?![\d/])(?: (?i:time))?", lambda m: _meter(int(m[1]), int(m[2]))),
     (
         r"\b(?i:(two|three|four|five|six|seven|nine|twelve)[ -](four|eight))\b(?![ -]bar)",
@@ -198,7 +198,7 @@ _AFTER_CHORDS: list[tuple[str, Reader]] = [
         r"([宫商角徵羽])调式?|(大调|(?<!民间)(?<!江南)小调|多利亚|弗里几亚|混合利底亚|利底亚)",
         lambda m: {"mode": _CHINESE_MODES[m[1] or m[2]]},
     ),
-    (rf"{_NEGATION}(?:(?i:waltz\w*)|华尔兹|圆舞曲)", lambda m: {}),
+    (rf"{_NEGATION}(?:(?i:waltz\w*)|华尔兹|圆舞曲)", lambda m: {"refused": m[0]}),
     (r"(?=(?i:\bwaltz)|华尔兹|圆舞曲)", lambda m: _meter(3, 4)),
     (r"(?<![\w%.,:/-])(?<!\d )([6-9]\d|1\d\d)(?=$|[,;.] )", _tempo),
 ]
