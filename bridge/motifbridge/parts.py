@@ -1,6 +1,7 @@
 """Which parts a request is about, and what each of them plays: `roles`, `parts` and `role`."""
 
 import re
+from dataclasses import replace
 
 from motifbridge_models.music.clip import Clip
 from motifbridge_models.music.errors import MotifbridgeError, quoted
@@ -54,7 +55,13 @@ def part_for_role(clip: Clip, role: Role) -> Clip:
     """With the file's part of that role first, or else an empty one, so that no other is replaced unasked."""
     if role in clip.roles and clip.parts[clip.roles.index(role)]:
         return clip.with_first(clip.roles.index(role))
-    return clip if (role, clip.roles[0]) == ("melody", "counter") else clip.with_empty_part(0, role)
+    if (role, clip.roles[0]) == ("melody", "counter"):
+        return clip
+    clip = clip.with_empty_part(0, role)
+    if (source := clip.source) and (lane := source.vacant(role, source.order)) is not None:
+        tracks = (source.lanes[lane].part, *clip.tracks[1:])
+        return clip.changed(tracks=tracks, source=replace(source, order=(lane, *source.order[1:])))
+    return clip
 
 
 def pinned(clip: Clip) -> Clip:

@@ -132,12 +132,13 @@ def _fill_part(
     feel = Feel(in_order(donors), clip.meter, clip.drums)
     in_spans, replaced = list(filter(gap.covers, outside)), tuple(clip.notes[index] for index in there)
 
+    heard = Key.detect(clip.pitched_notes()) if clip.drums else filling.around.key
     takes = []
     for seed, written in distinct_takes(
         ask, lambda seeds: filling.write(runners, seeds), lambda notes: notes[:, :2].tobytes()
     ):
         notes = perform(filling, feel, written, seed)
-        key = ask.key or filling.around.key or Key.detect(notes)
+        key = ask.key or heard or Key.detect(notes)
         parts = {part: in_order([*in_spans, *notes])}
         named = f"{label} (identical to what was there)" if in_order(notes) == replaced else label
         takes.append(Take(whole, parts, gap.edges[0][0], gap.edges[-1][1], gap.spans, seed, key, named, details))

@@ -10,11 +10,11 @@ from safetensors.numpy import save
 from ..music.files import write_whole
 from ..music.meter import QUARTER
 from ..music.roles.classifier import WEIGHTS
-from ..music.roles.traits import drum_inputs, traits_of, tune_inputs
-from .corpora.lakh import Band, Lane, load_bands
+from ..music.roles.traits import chroma_of, drum_inputs, traits_of, tune_inputs
+from .corpora.lakh import Band, load_bands
 
 _DRUM_WEIGHT = 5  # a song has about five pitched tracks to each of drums
-_HIDDEN = 48
+_NETWORKS, _HIDDEN = 3, 48
 _BAR = 4 * QUARTER
 _KICKS_SNARES_HATS = (35, 36, 37, 38, 39, 40, 42, 44, 46, 51)
 
@@ -30,17 +30,22 @@ def _bar_of_a_note(notes: np.ndarray, rng: np.random.Generator) -> int:
     return int(rng.choice(notes[:, 1])) // _BAR * _BAR
 
 
-def _drum_examples(lane: Lane, rng: np.random.Generator) -> Iterator[Example]:
-    """The whole track, and a loop from it, as a pack would hold."""
-    is_drums = lane.role == "drums"
-    loop = _loop(lane.array, _bar_of_a_note(lane.array, rng), rng.choice((1, 2, 4, 8))).copy()
-    if rng.random() < 0.4:  # drawn in with a pencil, so that lengths say nothing
-        loop[:, 2] = rng.choice((QUARTER // 8, QUARTER // 4, QUARTER // 2))
-    # A few bars of congas or toms alone could as well be a tune, and a tune taken for drums is the worse mistake.
-    is_plain = not is_drums or np.isin(loop[:, 0], _KICKS_SNARES_HATS).mean() > 0.3
-    if is_plain:
-        yield drum_inputs(loop, traits_of(loop)), is_drums
-    yield from [(drum_inputs(lane.array, traits_of(lane.array)), is_drums)] * (_DRUM_WEIGHT if is_drums else 1)
+def _drum_examples(band: Band, rng: np.random.Generator) -> Iterator[Example]:
+    """Each whole track, and a loop from it, as a pack would hold. Some are heard alone, and some with the band."""
+    for lane in band.lanes:
+        is_drums, start, bars = lane.role == "drums", _bar_of_a_note(lane.array, rng), rng.choice((1, 2, 4, 8))
+        others = [other.array for other in band.lanes if other is not lane and (other.role != "drums" or is_drums)]
+        others = others if rng.random() < 0.7 else []
+        whole = drum_inputs(lane.array, traits_of(lane.array), sum(map(chroma_of, others), np.zeros(12)))
+        yield from [(whole, is_drums)] * (_DRUM_WEIGHT if is_drums else 1)
+
+        loop = _loop(lane.array, start, bars).copy()
+        if rng.random() < 0.4:  # drawn in with a pencil, so that lengths say nothing
+            loop[:, 2] = rng.choice((QUARTER // 8, QUARTER // 4, QUARTER // 2))
+        # A few bars of congas or toms alone could as well be a tune, and a tune taken for drums is the worse mistake.
+        if not is_drums or np.isin(loop[:, 0], _KICKS_SNARES_HATS).mean() > 0.3:
+            company = sum((chroma_of(_loop(notes, start, bars)) for notes in others), np.zeros(12))
+            yield drum_inputs(loop, traits_of(loop), company), is_drums
 
 
 def _tune_examples(band: Band, rng: np.random.Generator) -> Iterator[Example]:
@@ -62,14 +67,19 @@ def _fitted(question: str, examples: list[Example]) -> dict[str, np.ndarray]:
 
     inputs, answers = (np.array(column) for column in zip(*examples, strict=True))
     mean, scale = inputs.mean(axis=0), np.maximum(inputs.std(axis=0), 0.1)
-    model = MLPClassifier((_HIDDEN,), alpha=0.02, batch_size=512, learning_rate_init=3e-3, tol=3e-4, random_state=0)
-    model.fit(((inputs - mean) / scale).astype(np.float32), answers)
-    hidden = model.coefs_[0] / scale[:, None]  # the scaling is folded in
+    models = [
+        MLPClassifier((_HIDDEN,), alpha=0.02, batch_size=512, learning_rate_init=3e-3, tol=5e-4, random_state=seed)
+        for seed in range(_NETWORKS)
+    ]
+    for model in models:
+        model.fit(((inputs - mean) / scale).astype(np.float32), answers)
+    # Side by side they are one wider network, whose log odds are their mean. The scaling is folded in.
+    hidden = np.hstack([model.coefs_[0] for model in models]) / scale[:, None]
     layers = {
         "hidden": hidden,
-        "bias": model.intercepts_[0] - mean @ hidden,
-        "out": model.coefs_[1][:, 0],
-        "out_bias": model.intercepts_[1],
+        "bias": np.hstack([model.intercepts_[0] for model in models]) - mean @ hidden,
+        "out": np.hstack([model.coefs_[1][:, 0] for model in models]) / _NETWORKS,
+        "out_bias": np.mean([model.intercepts_[1] for model in models], axis=0),
     }
     return {f"{question}.{name}": np.ascontiguousarray(array, np.float32) for name, array in layers.items()}
 
@@ -79,7 +89,7 @@ def fit(bands: Iterable[Band], path: Path = WEIGHTS) -> None:
     drums: list[Example] = []
     tunes: list[Example] = []
     for band in bands:
-        drums += [example for lane in band.lanes for example in _drum_examples(lane, rng)]
+        drums += _drum_examples(band, rng)
         tunes += _tune_examples(band, rng)
     write_whole(path, save(_fitted("drums", drums) | _fitted("tune", tunes)))
 

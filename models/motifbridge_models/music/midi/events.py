@@ -20,6 +20,8 @@ BAR_ONE = b"motifbridge: bar 1"  # a marker; MIDI has no negative time, so a pic
 # `body` is a meta or sysex event's index in `Events.bodies`.
 ROW = np.dtype([("track", "i4"), ("time", "i8"), ("status", "u1"), ("first", "u1"), ("second", "u1"), ("body", "i4")])
 
+_MOST_READ = 2**15  # meta events of one kind: several for each bar that a clip can have. The rest are only kept.
+
 Row = tuple[int, int, int, int, int, int]
 Times = TypeVar("Times", int, np.ndarray)
 
@@ -47,7 +49,7 @@ class Events:
 
     def metas(self, kind: int, least_size: int = 0) -> list[tuple[int, bytes]]:
         """Their times and bodies, in order of time."""
-        rows = self.rows[self.meta_rows(kind)][["time", "body"]].tolist()
+        rows = self.rows[self.meta_rows(kind)[:_MOST_READ]][["time", "body"]].tolist()
         return [(time, self.bodies[body]) for time, body in rows if len(self.bodies[body]) >= least_size]
 
     @cached_property

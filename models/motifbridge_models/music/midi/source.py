@@ -47,6 +47,11 @@ class Source:
         index = self.order[part] if part < len(self.order) else None
         return None if index is None else self.lanes[index]
 
+    def vacant(self, role: Role | None, taken: Sequence[int | None]) -> int | None:
+        """An empty lane that the user has made for a part of this role."""
+        empty = range(len(self._playing), len(self.lanes))
+        return next((index for index in empty if role and self.roles[index] == role and index not in taken), None)
+
     def end(self, part: int) -> int:
         """The tick at which that part's track ends in the file."""
         return self.events.tick(self.events.ends[lane.track]) if (lane := self.lane(part)) else 0

@@ -47,12 +47,14 @@ def file_bytes(clip: Clip) -> bytes:
     _write_timing(edit, clip)
     _write_sections(edit, clip)
 
-    lanes = [lane for lane in source.lanes if lane.part.notes]
+    lanes, taken = [lane for lane in source.lanes if lane.part.notes], source.order
     for part, (track, lane, notes) in enumerate(zip(clip.tracks, known, added, strict=True)):
         if not lane or not lane.part.notes:
             if clip.source and not track.notes:
                 continue
-            lane = _opened(edit, lane or _vacant(source, track, [*known, *lanes]), track, part, lanes)
+            if not lane and (vacant := source.vacant(track.role, taken)) is not None:
+                lane, taken = source.lanes[vacant], (*taken, vacant)
+            lane = _opened(edit, lane, track, part, lanes)
             lanes.append(lane)
         _write_part(edit, lane, track, notes)
         if clip.length > source.length and (notes or not part):  # the end of the track keeps a closing rest
@@ -62,13 +64,6 @@ def file_bytes(clip: Clip) -> bytes:
 
 def _lacking(notes: tuple[Note, ...], others: tuple[Note, ...]) -> tuple[Note, ...]:
     return () if notes is others else in_order((Counter(notes) - Counter(others)).elements())
-
-
-def _vacant(source: Source, track: Track, taken: list[Lane | None]) -> Lane | None:
-    """An empty track that the user has made for a part of this role."""
-    used = {lane.track for lane in taken if lane}
-    fitting = (lane for lane, role in zip(source.lanes, source.roles, strict=True) if role and role == track.role)
-    return next((lane for lane in fitting if lane.track not in used), None)
 
 
 def _opened(edit: Edit, empty: Lane | None, track: Track, part: int, others: list[Lane]) -> Lane:
@@ -136,9 +131,13 @@ def _with_room_for_pickup(events: Events, clip: Clip) -> Edit:
     markers = events.meta_rows(MARKER)
     rows["time"][markers] = events.rows["time"][markers] + delay
     edit = Edit(replace(events, rows=rows, ends=[end + delay for end in events.ends], origin=needed))
-    edit.drop(markers[[events.bodies[body] == BAR_ONE for body in rows["body"][markers]]])
+    edit.drop(markers[_is_bar_one(events, markers)])
     edit.add_meta(0, needed, MARKER, BAR_ONE)
     return edit
+
+
+def _is_bar_one(events: Events, markers: np.ndarray) -> np.ndarray:
+    return np.array([events.bodies[body] == BAR_ONE for body in events.rows["body"][markers]], bool)
 
 
 def _write_timing(edit: Edit, clip: Clip) -> None:
@@ -163,7 +162,6 @@ def _write_sections(edit: Edit, clip: Clip) -> None:
         return
     stale = [tick for _, tick in present - wanted if clip.sections[0].start <= tick < clip.sections[-1].end]
     markers = events.meta_rows(MARKER)
-    is_ours = np.array([events.bodies[body] == BAR_ONE for body in events.rows["body"][markers]], bool)
-    edit.drop(markers[np.isin(events.tick(events.rows["time"][markers]), stale) & ~is_ours])
+    edit.drop(markers[np.isin(events.tick(events.rows["time"][markers]), stale) & ~_is_bar_one(events, markers)])
     for name, tick in sorted(wanted - present):
         edit.add_meta(0, events.time(tick), MARKER, name.encode(errors="replace"))

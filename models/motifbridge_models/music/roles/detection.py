@@ -10,7 +10,7 @@ from ..track import Role
 from .classifier import log_odds
 from .keyswitches import keyswitches
 from .names import Hint, hint_of
-from .traits import Traits, drum_inputs, traits_of, tune_inputs
+from .traits import Traits, chroma_of, drum_inputs, traits_of, tune_inputs
 
 _KITS = (None, 0, 8, 16, 24, 25, 32, 40, 48)  # the programs that also choose a drum kit
 _BASSES = (*range(32, 40), 43, 58)  # with the contrabass and the tuba
@@ -52,9 +52,7 @@ def detect_roles(parts: Sequence[Part]) -> tuple[Role, ...]:
     if any(len(part.array) for part in parts if not part.role):
         band = _heard(parts)
     else:  # only names are left to go by
-        band = [
-            _Heard(part, hint_of(part.name), None) if part.role else _hear(part, hint_of(part.name)) for part in parts
-        ]
+        band = [_Heard(part, hint_of(part.name), None) if part.role else _heard([part])[0] for part in parts]
     roles = _without_tune(band)
     if "melody" not in roles and (tune := _tune(band, roles)) is not None:
         roles[tune] = "melody"
@@ -78,13 +76,16 @@ def likeliest_tune(parts: Sequence[Part]) -> int:
 
 def _heard(parts: Sequence[Part]) -> list[_Heard]:
     uses = Counter(part.name for part in parts if part.role != "drums")
+    chromas = [np.zeros(12) if part.role == "drums" else chroma_of(part.array) for part in parts]
+    band = np.sum(chromas, axis=0)
     # A name that many share is the song's title.
-    return [_hear(part, hint_of(part.name) if uses[part.name] < 3 else None) for part in parts]
+    hints = [hint_of(part.name) if uses[part.name] < 3 else None for part in parts]
+    return [_hear(part, hint, band - chroma) for part, hint, chroma in zip(parts, hints, chromas, strict=True)]
 
 
-def _hear(part: Part, hint: Hint | None) -> _Heard:
+def _hear(part: Part, hint: Hint | None, company: np.ndarray) -> _Heard:
     one = _Heard(part, hint, traits_of(part.array) if len(part.array) and part.role != "drums" else None)
-    if part.role == "drums" or (not part.role and _is_drums(one)):
+    if part.role == "drums" or (not part.role and _is_drums(one, company)):
         return _Heard(part, hint, None, is_drums=True)
     is_switch = keyswitches(part.array)
     return one._replace(traits=traits_of(part.array[~is_switch])) if is_switch.any() else one
@@ -103,7 +104,7 @@ def _without_tune(band: list[_Heard]) -> list[Role]:
     return roles
 
 
-def _is_drums(one: _Heard) -> bool:
+def _is_drums(one: _Heard, company: np.ndarray) -> bool:
     if not one.traits:
         return one.hint in ("drums", "percussion")
     program = one.part.instrument
@@ -111,7 +112,7 @@ def _is_drums(one: _Heard) -> bool:
         return True
     odds = _DRUM_ODDS.get(one.hint, _PITCHED_NAME_ODDS)
     odds += 0 if not program else _KIT_PROGRAM_ODDS if program in _KITS else _PITCHED_PROGRAM_ODDS
-    return bool(odds + log_odds("drums", drum_inputs(one.part.array, one.traits)[None])[0] > 0)
+    return bool(odds + log_odds("drums", drum_inputs(one.part.array, one.traits, company)[None])[0] > 0)
 
 
 def _by_texture(one: _Heard) -> Role:

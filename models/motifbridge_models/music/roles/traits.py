@@ -9,6 +9,7 @@ from ..meter import QUARTER
 
 _TOGETHER = QUARTER // 10  # notes this close are one chord; a strum chains several such gaps
 _KIT = range(27, 88)  # General MIDI's drums, with the extra ones of GS and XG
+_ENOUGH_COMPANY = 16 * QUARTER  # of sounding notes, to show a key
 _FAMILIES = 16  # of eight General MIDI programs each
 
 
@@ -79,10 +80,20 @@ def traits_of(notes: np.ndarray) -> Traits:
     )
 
 
-def drum_inputs(notes: np.ndarray, traits: Traits) -> np.ndarray:
-    """[inputs]: the traits, and how much each key of the kit is used."""
+def chroma_of(notes: np.ndarray) -> np.ndarray:
+    """[12]: how long each pitch class sounds. Drums are short, so they count for little."""
+    return np.bincount(notes[:, 0] % 12, np.clip(notes[:, 2] - QUARTER // 8, 0, 2 * QUARTER), 12)
+
+
+def drum_inputs(notes: np.ndarray, traits: Traits, company: np.ndarray) -> np.ndarray:
+    """[inputs]: the traits, the use of each key of the kit, and the fit to `company`, the other parts' chroma."""
     keys = np.clip(notes[:, 0], _KIT.start - 1, _KIT.stop) - (_KIT.start - 1)
-    return np.concatenate((traits[:-1], np.sqrt(np.bincount(keys, minlength=len(_KIT) + 2) / len(keys))))
+    kit = np.sqrt(np.bincount(keys, minlength=len(_KIT) + 2) / len(keys))
+    fit = np.zeros(3)
+    if company.sum() > _ENOUGH_COMPANY:
+        shares, own = company / company.sum(), np.bincount(notes[:, 0] % 12, minlength=12) / len(notes)
+        fit[:] = 1, own @ np.log(12 * shares + 0.1), own @ (shares < 0.02)
+    return np.concatenate((traits[:-1], kit, fit))
 
 
 def tune_inputs(band: Sequence[Traits], instruments: Sequence[int | None]) -> np.ndarray:
