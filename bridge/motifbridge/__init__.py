@@ -21,6 +21,7 @@ vary = function_for("vary")
 develop = function_for("develop")
 compose = function_for("compose")
 folk = function_for("folk")
+humanize = function_for("humanize")
 analyze = function_for("analyze")
 
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "develop",
     "extend",
     "folk",
+    "humanize",
     "inpaint",
     "use_device",
     "vary",

@@ -144,6 +144,18 @@ OPERATIONS = {
             ),
         ),
         Operation(
+            "humanize",
+            "Give stiff parts dynamics, timing, lengths and pedal",
+            "operations.humanize:humanize",
+            "needed",
+            (
+                Parameter("amount", "float", "0 changes nothing, 0.5 is a usual player, and 1 twice that", 0.5, high=1),
+                Parameter("swing", "float", "1 puts every other eighth or sixteenth on the triplet", 0.0, high=1),
+                PARTS,
+            ),
+            uses=(TAKES, SEED, TEMPERATURE, PLAY),
+        ),
+        Operation(
             "analyze",
             "Show a clip's key, phrases, motifs and variants",
             "operations.analyze:analyze",

@@ -55,6 +55,10 @@ local function body(app, box)
   for index = 1, count do
     columns[index] = { x = MARGIN + (index - 1) * (width + CARD_GAP), y = box.y + 6 - scroll, w = width }
   end
+  if count == 3 then -- the middle card has the most controls, and takes room from the first
+    local spare = math.min(width - CARD_WIDTH, width / 4)
+    columns[1].w, columns[2].x, columns[2].w = width - spare, columns[2].x - spare, width + spare
+  end
   local selected = shown.read()
   cards.clip(columns[1], app, selected, count == 3 and math.max(60, math.min(box.h - 130, 200)) or 96)
   local function column_for(index)

@@ -60,7 +60,7 @@ def test_every_operation_at_bar_33(ardour, client, track, name):
 
     sent = Clip() if operation.clip == "context" else clip
     take = asked(client, name, sent, **SEEDED, **own)[0]
-    controls = {parameter.name for parameter in operation.parameters} - {"length", "meter", "tempo"}
+    controls = {parameter.name for parameter in operation.parameters} - {"length", "meter", "tempo", "parts"}
     assert set(seen["dialogs"][0]["defaults"]) == controls
     said = " ".join((seen["dialogs"][1]["text"] if take.parts else seen["messages"][0]).split())
     for words in (take.label, *take.details.values()):

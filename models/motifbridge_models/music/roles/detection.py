@@ -18,7 +18,7 @@ _BASS_TOP, _BASS_INSTRUMENT_TOP = 48, 57  # a line whose median pitch is under t
 
 # What a name or a program adds to the classifiers' log odds.
 _DRUM_ODDS: dict[Hint | None, float] = {None: 0, "percussion": 6, "drums": 12}
-_PITCHED_NAME_ODDS, _KIT_PROGRAM_ODDS, _PITCHED_PROGRAM_ODDS = -8, -1, -6
+_PITCHED_NAME_ODDS, _PITCHED_PROGRAM_ODDS = -8, -4
 _TUNE_ODDS: dict[Hint | None, float] = {"melody": 20, "lead": 4, "backing": -20, "chords": -20}
 # Chords are the tune only if they are this like one. A line is, unless it is this unlike one and has company.
 _THICK_TUNE_ODDS, _NO_TUNE_ODDS, _COMPANY = -1.5, -4, 3
@@ -111,7 +111,7 @@ def _is_drums(one: _Heard, company: np.ndarray) -> bool:
     if one.hint == "drums" and program in _KITS:
         return True
     odds = _DRUM_ODDS.get(one.hint, _PITCHED_NAME_ODDS)
-    odds += 0 if not program else _KIT_PROGRAM_ODDS if program in _KITS else _PITCHED_PROGRAM_ODDS
+    odds += 0 if program in _KITS else _PITCHED_PROGRAM_ODDS
     return bool(odds + log_odds("drums", drum_inputs(one.part.array, one.traits, company)[None])[0] > 0)
 
 

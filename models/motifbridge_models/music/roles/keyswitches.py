@@ -7,6 +7,7 @@ from ..meter import QUARTER
 _PIANO = range(21, 109)
 _MUSIC = range(48, 84)  # no library puts its switches here
 _APART, _APART_OFF_THE_PIANO = 16, 7  # semitones between the switches and the nearest music
+_SELDOM_PLAYED = 96  # below this, a high figure needs to be two octaves off to count
 _WIDEST = 14  # semitones that the switches span
 _TAPPED = QUARTER // 8
 
@@ -38,4 +39,5 @@ def _are_switches(notes: np.ndarray, music: np.ndarray, pitches: np.ndarray, apa
     is_line = len(np.unique(music[:, 1] // _TAPPED)) > 0.9 * len(music)
     is_sparse = 3 * len(notes) <= len(music)
     is_tapped = length <= _TAPPED and (is_sparse or is_short)
-    return apart >= _APART and bool(is_tapped or (is_short and (is_line or is_chromatic)) or (is_chromatic and is_line))
+    least = _APART if pitches[0] < _MUSIC.start or pitches[0] >= _SELDOM_PLAYED else _APART + 8
+    return apart >= least and bool(is_tapped or (is_short and (is_line or is_chromatic)) or (is_chromatic and is_line))
