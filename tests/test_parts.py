@@ -3,7 +3,7 @@
 import pytest
 
 import motifbridge
-from motifbridge import Clip, MotifbridgeError, Note
+from motifbridge import Clip, MotifbridgeError, Note, Track
 from motifbridge.examples import EXAMPLES, MELODY, MOTIF
 from motifbridge_models.runtime.styles import style_path
 from tests.support.files import bass, beat, chords, command, in_python_and_over_osc, keys, save, track
@@ -108,3 +108,11 @@ def test_what_had_no_effect_is_named(client):
 def test_roles_do_not_drift_as_a_part_is_rewritten():
     low = Clip([Note(33 + step % 5, step * 960, 900) for step in range(16)], others=[TUNE])
     assert motifbridge.inpaint(low, gap="1-4", low=72, seed=1)[0].clip.roles == ("bass", "melody")
+
+
+def test_tracks_from_python_are_checked_and_put_in_order():
+    clip = Clip(Track([(40, 960.0, 480), (36, 0, 480)], role="bass"), others=[Track(TUNE, name="Lead")])
+    assert (clip.notes, clip.roles) == ((Note(36, 0, 480), Note(40, 960, 480)), ("bass", "melody"))
+    for fields in ({"role": "tuba"}, {"instrument": 128}, {"pedal": ((9, 0),)}, {"notes": (Note(200, 0, 9),)}):
+        with pytest.raises(MotifbridgeError, match=r"tuba|128|pedal|pitch 200"):
+            Clip.of([Track(**fields)])

@@ -67,7 +67,7 @@ class Job:
         if count := sum(len(track.keyswitches) for track in clip.tracks):
             assumed.append(f"{count} notes far from the rest are keyswitches, and stay")
         guesses_key = operation.clip == "needed" and KEY in operation.uses and not self.ask.key
-        return [_explained(put_back(take), clip, guesses_key).noting(self.ignored, assumed) for take in takes]
+        return [_explained(take, clip, guesses_key).noting(self.ignored, assumed) for take in put_back(takes)]
 
 
 def _aimed(clip: Clip, values: Mapping[str, Any]) -> tuple[Clip, tuple[int, ...]]:

@@ -12,7 +12,7 @@ _SPELLINGS: dict[str, Role | None] = {
     **dict.fromkeys(("lead", "tune", "vocal"), "melody"),
     **dict.fromkeys(("chord", "pad", "arp", "arpeggio", "piano", "keys"), "chords"),
     "drum": "drums",
-    "auto": None,
+    **dict.fromkeys(("auto", "none")),
 }
 
 

@@ -89,6 +89,11 @@ def test_the_pedal_changes_with_the_chord():
     assert presses == (*old.pedal, (4 * BAR + 100, 4 * BAR + 1920), (4 * BAR + 2020, 5 * BAR))
 
 
+def test_a_pedal_that_is_lifted_where_the_project_ends_holds_no_bars_open(path):
+    save(path, track("", *keys(chords()), control(3 * BAR, 64, 127), control(100 * BAR, 64, 0)))
+    assert motifbridge.extend(Clip.read(path), bars=1)[0].start == 4 * BAR
+
+
 def test_a_pedal_that_holds_only_the_last_note_is_lifted(path):
     save(path, track("", *keys(tune(4).notes), control(4 * BAR - 400, 64, 127)))
     (take,) = motifbridge.extend(Clip.read(path), seed=1)

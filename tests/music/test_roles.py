@@ -71,6 +71,8 @@ def test_a_name_outweighs_the_notes():
         ("Bass Drum", "drums"),
         ("01_HiHat_140bpm", "drums"),
         ("Steel Drums", None),
+        ("Trap Drum Kit - Melody 3", None),
+        ("Clap", "drums"),
         ("Bassoon", None),
         ("SynBass2", "bass"),
         ("Drum & Bass Lead", "lead"),

@@ -22,7 +22,7 @@ from motifbridge_models.music.meter import Meter
 from motifbridge_models.music.note import Note
 from motifbridge_models.music.take import Take
 
-from ..operations import DRUMS
+from ..operations import DRUMS, OPERATIONS
 from ..parts import parse_roles, pinned, with_stated_roles
 from . import DEFAULT_PORT
 from .framing import Framing
@@ -73,7 +73,11 @@ class Client:
         id = next(self._ids)
         chunks = note_chunks(id, 0, 0, enumerate(clip.parts)) if clip else []
         if clip:
-            values = _facts(clip, values) | {k: v for k, v in values.items() if v is not None} | {"chunks": len(chunks)}
+            values = (
+                _facts(name, clip, values)
+                | {k: v for k, v in values.items() if v is not None}
+                | {"chunks": len(chunks)}
+            )
         packets = [
             *chunks,
             named(f"/{name}", [id], {k: _value(v) for k, v in values.items() if v is not None}),
@@ -132,7 +136,7 @@ class Client:
         return Reply(id, done, [_take(clip, number, fields[number], notes) for number in sorted(fields)])
 
 
-def _facts(clip: Clip, values: Mapping[str, Any]) -> dict[str, Any]:
+def _facts(name: str, clip: Clip, values: Mapping[str, Any]) -> dict[str, Any]:
     """What the notes alone do not tell the server. It sees no names, so roles that rest on them are stated."""
     is_named = any(track.name or track.instrument is not None for track in clip.tracks)
     roles = [track.role for track in (pinned(clip) if is_named else clip).tracks]
@@ -142,7 +146,8 @@ def _facts(clip: Clip, values: Mapping[str, Any]) -> dict[str, Any]:
         "meter": str(clip.meter) if clip.meter != Meter() else None,
         "length": None if is_plain else clip.length,
         "tempo": clip.tempo,
-        "roles": " ".join(role or "auto" for role in roles) if any(roles) else None,
+        "roles": " ".join(role or "auto" for role in roles) if any(roles) and name in OPERATIONS else None,
+        "drums": (name not in OPERATIONS and clip.drums) or None,
         "pedal": pedal_text({part: track.pedal for part, track in enumerate(clip.tracks) if track.pedal}) or None,
     }
 

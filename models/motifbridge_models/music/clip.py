@@ -14,7 +14,7 @@ from .files import write_user_file
 from .meter import EARLY, MAX_TICK, QUARTER, Meter
 from .note import Note, in_order
 from .section import Section
-from .track import Role, Track
+from .track import ROLES, Role, Track, are_in_order
 
 if TYPE_CHECKING:
     from .key import Key
@@ -44,17 +44,17 @@ class Clip:
 
     def __init__(
         self,
-        notes: Iterable[Sequence[float]] = (),
+        notes: Iterable[Sequence[float]] | Track = (),
         *,
-        others: Iterable[Iterable[Sequence[float]]] = (),
+        others: Iterable[Iterable[Sequence[float]] | Track] = (),
         meter: Meter | str = "4/4",
         length: int | None = None,
         tempo: float | None = None,
         drums: bool = False,
         source: Source | None = None,
     ) -> None:
-        first, *rest = (in_order(map(_checked, part)) for part in (notes, *others))
-        tracks = [Track(first, "drums" if drums else None), *map(Track, rest)]
+        first, *rest = (part if isinstance(part, Track) else Track(tuple(part)) for part in (notes, *others))  # type: ignore[arg-type]
+        tracks = [first.as_role("drums") if drums else first, *rest]
         vars(self).update(vars(Clip.of(tracks, meter=meter, length=length, tempo=tempo, source=source)))
 
     @classmethod
@@ -67,10 +67,10 @@ class Clip:
         tempo: float | None = None,
         source: Source | None = None,
     ) -> Clip:
-        """From tracks, whose notes are taken to be in order and in range."""
-        tracks = tuple(tracks)
+        tracks = tuple(tracks) or (Track(),)
         if (count := sum(len(track.notes) for track in tracks)) > MAX_NOTES:
             raise MotifbridgeError(f"the clip has {count} notes; the limit is {MAX_NOTES}", "limit")
+        tracks = tuple(map(_checked_track, tracks))
         meter = Meter.parse(meter) if isinstance(meter, str) else meter
         open_ended = length is None
         if length is None:
@@ -190,6 +190,29 @@ def closing_bar_line(notes: Iterable[Note], meter: Meter) -> int:
 
 
 _RANGES = ((0, 127), (-MAX_TICK, MAX_TICK), (1, MAX_TICK), (1, 127))
+
+
+def _checked_track(track: Track) -> Track:
+    if track.role not in (None, *ROLES):
+        raise MotifbridgeError(f"a track's role is {quoted(track.role)}; use {', '.join(ROLES)}, or None")
+    if track.instrument not in (None, *range(128)):
+        raise MotifbridgeError(
+            f"a track's instrument is {quoted(track.instrument)}; use a General MIDI program, 0 to 127"
+        )
+    if not are_in_order(track.pedal):
+        raise MotifbridgeError(f"a track's pedal is {quoted(track.pedal)}; use pairs of ticks, down and up, in order")
+    if _are_plain(track.notes) and isinstance(track.pedal, tuple):
+        return track
+    return replace(track, notes=in_order(map(_checked, track.notes)), pedal=tuple((d, u) for d, u in track.pedal))
+
+
+def _are_plain(notes: tuple[Note, ...]) -> bool:
+    """Whether they need no converting or sorting, which is ten times the work of finding that out."""
+    if not isinstance(notes, tuple) or set(map(type, notes)) - {Note} or set(map(type, chain(*notes))) - {int}:
+        return False
+    columns = zip(zip(*notes, strict=True), _RANGES, strict=False)
+    is_in_range = all(low <= min(values) and max(values) <= high for values, (low, high) in columns)
+    return is_in_range and notes == in_order(notes)
 
 
 def _checked(values: Sequence[float]) -> Note:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from .clip import Clip
 from .errors import MotifbridgeError, quoted
 from .meter import MAX_TICK, Meter
 from .section import Section
 from .take import Take
-from .track import Presses
+from .track import Presses, are_in_order
 
 
 def pedal_text(pedals: Mapping[int, Presses]) -> str:
@@ -24,8 +23,7 @@ def parse_pedal(text: str) -> dict[int, Presses]:
         part, _, listed = group.rpartition(":")
         matches = [re.fullmatch(r"(-?\d{1,8})-(-?\d{1,8})", word) for word in listed.replace(",", " ").split()]
         presses = tuple((int(match[1]), int(match[2])) for match in matches if match)
-        ticks = [-MAX_TICK, *(tick for press in presses for tick in press), MAX_TICK]
-        is_ordered = all(a <= b for a, b in pairwise(ticks)) and all(down < up for down, up in presses)
+        is_ordered = are_in_order(presses) and all(down >= -MAX_TICK and up <= MAX_TICK for down, up in presses)
         if not (all(matches) and is_ordered and re.fullmatch(r"\d{0,4}", part.strip())):
             raise MotifbridgeError(
                 f'pedal is {quoted(text)}; use each part\'s presses in order: "0: 96-3792 3936-7632"'

@@ -1,5 +1,6 @@
 """Keyswitches are not music, so an operation works without them, and its takes get them back."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -30,16 +31,21 @@ def _without(track: Track, is_switch: np.ndarray) -> Track:
     return replace(track, notes=tuple(music), keyswitches=tuple(switches))
 
 
-def put_back(take: Take) -> Take:
-    """A take of a clip whose switches were set aside, as a take of the clip itself."""
-    tracks = take.base.tracks
-    if not any(track.keyswitches for track in tracks):
-        return take
-    parts = {
-        part: in_order([*notes, *filter(take.covers, tracks[part].keyswitches)]) if part < len(tracks) else notes
-        for part, notes in take.parts.items()
-    }
-    whole = (
-        replace(t, notes=in_order([*t.notes, *t.keyswitches]), keyswitches=()) if t.keyswitches else t for t in tracks
-    )
-    return replace(take, base=take.base.changed(tracks=tuple(whole)), parts=parts)
+def put_back(takes: Sequence[Take]) -> list[Take]:
+    """Takes of a clip whose switches were set aside, as takes of the clip itself."""
+    whole: dict[int, tuple[Note, ...]] = {}  # by the identity of a part's notes, which takes share
+
+    def restored(track: Track) -> Track:
+        if id(track.notes) not in whole:
+            whole[id(track.notes)] = in_order([*track.notes, *track.keyswitches])
+        return replace(track, notes=whole[id(track.notes)], keyswitches=())
+
+    def with_switches(take: Take) -> Take:
+        switches = {part: track.keyswitches for part, track in enumerate(take.base.tracks) if track.keyswitches}
+        if not switches:
+            return take
+        parts = {p: in_order([*notes, *filter(take.covers, switches.get(p, ()))]) for p, notes in take.parts.items()}
+        tracks = tuple(restored(track) if track.keyswitches else track for track in take.base.tracks)
+        return replace(take, base=take.base.changed(tracks=tracks), parts=parts)
+
+    return list(map(with_switches, takes))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import NamedTuple
 
 PITCH_NAMES = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
@@ -23,7 +24,7 @@ class Note(NamedTuple):
 
 
 def in_order(notes: Iterable[Note]) -> tuple[Note, ...]:
-    return tuple(sorted(notes, key=lambda note: (note.start, note.pitch, note.duration, note.velocity)))
+    return tuple(sorted(notes, key=itemgetter(1, 0, 2, 3)))
 
 
 def spelling(name: str) -> str:

@@ -12,7 +12,7 @@ from .note import Note
 from .pushes import starting_between
 from .track import Presses, Track
 
-_LONGEST_RING = 16 * QUARTER  # after this, a pedalled note has died away
+_LONGEST_RING = 16 * QUARTER  # a pedal that is down for longer after a note was only left down
 _RECENT_NOTES = 256  # the habit is read from these, since a song may be pedalled only in places
 _PEDALLED = 0.4  # the share of notes that the pedal holds, in a part that is pedalled
 _SHORTEST_LIFT = QUARTER // 16  # the dampers need this long
@@ -29,7 +29,8 @@ def sounding_ends(track: Track) -> np.ndarray:
         return ends
     moves = np.array(track.pedal, np.int64).ravel()
     following = np.searchsorted(moves, ends - 1, side="right")
-    return np.where(following % 2, np.minimum(moves[following % len(moves)], ends + _LONGEST_RING), ends)
+    lifts = moves[following % len(moves)]
+    return np.where((following % 2 == 1) & (lifts <= ends + _LONGEST_RING), lifts, ends)
 
 
 class Habit(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, get_args
 
 from .note import Note
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
 Role = Literal["melody", "counter", "chords", "bass", "drums"]  # an arpeggio, a pad or a piano part is "chords"
 ROLES: tuple[Role, ...] = get_args(Role)
 Presses = tuple[tuple[int, int], ...]  # the ticks at which the sustain pedal goes down and up: in order, and apart
+
+
+def are_in_order(presses: Presses) -> bool:
+    return all(down < up for down, up in presses) and all(a[1] <= b[0] for a, b in pairwise(presses))
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
 from typing import Any
@@ -69,6 +69,7 @@ def _fill(
     runners: Runners, clip: Clip, ask: Ask, runs: list[range], parts: Sequence[int], controls: Controls, name: str
 ) -> list[Take]:
     """One part after another. Each take's later parts hear its earlier ones."""
+    clip = clip.with_roles([role if part in parts else None for part, role in enumerate(clip.roles)])
     first, *later = sorted(parts, key=lambda part: _ORDER.index(clip.roles[part]))
     takes = _fill_part(runners, clip, ask, runs, first, controls, name)
     for part in later:
@@ -79,7 +80,9 @@ def _fill(
             for take in takes
         ]
     ignored = _without_effect(ask, controls, parts, all(clip.roles[part] == "drums" for part in parts))
-    return [_with_pedal(take, runs).noting(ignored) for take in takes]
+    for run in runs:
+        takes = list(_with_pedal(runners, takes, run))
+    return [take.noting(ignored) for take in takes]
 
 
 def _without_effect(ask: Ask, controls: Controls, parts: Sequence[int], are_drums: bool) -> list[str]:
@@ -92,18 +95,27 @@ def _without_effect(ask: Ask, controls: Controls, parts: Sequence[int], are_drum
     return [name for name, is_idle in idle.items() if is_idle]
 
 
-def _with_pedal(take: Take, runs: list[range]) -> Take:
+def _with_pedal(runners: Runners, takes: list[Take], run: range) -> Iterator[Take]:
     """New bars are pedalled as the old ones are. Over rewritten notes, the user's pedalling stays."""
-    tracks, meter = list(take.base.tracks), take.base.meter
-    changes: list[int] | None = None
-    for part in (part for part in take.parts if tracks[part].pedal):
-        for run in runs:
-            start, end = meter.start(run.start), meter.start(run.stop)
-            if is_unplayed(tracks[part], start, end):
-                changes = [span.start for span in read_chords(take.clip)] if changes is None else changes
-                notes = starting_between(take.parts[part], start - EARLY, end - EARLY)
-                tracks[part] = replace(tracks[part], pedal=pedalled(tracks[part], notes, start, end, meter, changes))
-    return take if changes is None else replace(take, base=take.base.changed(tracks=tuple(tracks)))
+    clip = takes[0].base
+    start, end = clip.meter.start(run.start), clip.meter.start(run.stop)
+    parts = [p for p in takes[0].parts if clip.tracks[p].pedal and is_unplayed(clip.tracks[p], start, end)]
+    if not parts:
+        yield from takes
+        return
+    bars = clip.excerpt(run.start, len(run))
+    for take in takes:
+        runners.checkpoint()
+        new = {part: starting_between(notes, start - EARLY, end - EARLY) for part, notes in take.parts.items()}
+        moved = {part: tuple(n._replace(start=n.start - start) for n in notes) for part, notes in new.items()}
+        heard = bars.changed(parts=[moved.get(part, notes) for part, notes in enumerate(bars.parts)])
+        changes = [start + span.start for span in read_chords(heard)]
+        tracks = list(take.base.tracks)
+        for part in parts:
+            tracks[part] = replace(
+                tracks[part], pedal=pedalled(tracks[part], new[part], start, end, clip.meter, changes)
+            )
+        yield replace(take, base=take.base.changed(tracks=tuple(tracks)))
 
 
 def _fill_part(
@@ -137,6 +149,7 @@ def _fill_part(
     for seed, written in distinct_takes(
         ask, lambda seeds: filling.write(runners, seeds), lambda notes: notes[:, :2].tobytes()
     ):
+        runners.checkpoint()
         notes = perform(filling, feel, written, seed)
         key = ask.key or heard or Key.detect(notes)
         parts = {part: in_order([*in_spans, *notes])}

@@ -11,17 +11,18 @@ Hint = Literal["drums", "percussion", "bass", "backing", "chords", "melody", "le
 # Names of instruments and genres that hold another role's word.
 _MISLEADING = re.compile(
     r"steel ?drums?|drum ?(and|n|&) ?bass|bass ?(and|&|\+)? ?lead|(voice|vox) ?[oa]+hs?|syn(th)? ?(voice|vox)"
-    r"|bass (clarinet|flute)|perc\w* organ"
+    r"|bass (?=clarinet|flute|drum)|perc\w* organ"
 )
-# The first that matches counts, so that a "bass drum" is drums and a "backing vocal" is not the tune.
+# The first that matches counts, so that a "backing vocal" is not the tune.
 _WORDS: dict[Hint, str] = {
-    "drums": r"drum(s|set|kit|loop)?|kicks?|snares?|hi ?hats?|hats|percs?|percussions?|cymbals?|bat+eri[ae]|schlagzeug",
+    "drums": r"drum(s|set|kit|loop)?|kicks?|snares?|(hi ?)?hats?|hh|claps?|perc(ussion)?s?|cymbals?|shakers?|congas?"
+    r"|bongos?|tamb(ourine)?|cowbell|bat+eri[ae]|schlagzeug",
     "bass": r"(sub|syn|synth|contra)?bass(e|o|line)?|sub|bajo|baixo",
     "backing": r"back(ing|ground|up)?|bgv|bvs?|bg|harmon(y|ies)|choir|counter(melody|point|line)?|adlibs?",
     "chords": r"chords?|pads?|arps?|arpeggios?|comp(ing)?|strum\w*|accomp\w*|accords?|akkorde?|acordes?|stabs?",
     "melody": r"melod(y|ie|ia)|vocals?|vox|voice|voix|voz|canto|gesang|tune|topline|hook",
     "lead": r"lead|solo",
-    "percussion": r"kit|beats?|hat|hh|claps?|toms?|rim|ride|crash|shakers?|congas?|bongos?|tamb(ourine)?|cowbell",
+    "percussion": r"kit|beats?|toms?|rim|ride|crash",
     "keys": r"piano|keys|keyboard|rhodes|organ|guitar|gtr|strings",
 }
 _UNSPACED: dict[Hint, str] = {  # scripts that put no spaces between words
@@ -38,7 +39,11 @@ def hint_of(name: str) -> Hint | None:
     unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name[:200]))
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[\d_.'-]+", " ", unicodedata.normalize("NFC", unaccented))
     words = _MISLEADING.sub(" ", spaced.lower())
-    for hint, pattern in _WORDS.items():
-        if re.search(rf"\b({pattern})\b", words) or (hint in _UNSPACED and re.search(_UNSPACED[hint], words)):
-            return hint
-    return None
+    found = [
+        hint
+        for hint, pattern in _WORDS.items()
+        if re.search(rf"\b({pattern})\b", words) or (hint in _UNSPACED and re.search(_UNSPACED[hint], words))
+    ]
+    if "drums" in found and {"bass", "chords", "melody", "lead", "keys"}.intersection(found):
+        return None  # as in a pack's "Trap Drum Kit - Melody 3": the notes decide
+    return found[0] if found else None
