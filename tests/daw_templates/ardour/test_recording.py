@@ -14,13 +14,28 @@ TUNE = Clip(written("C4:2 E4:2 G4:4 A4:4 G4:4 | F4:2 E4:2 D4:4 C4:4 r:4"), tempo
 FILL = {"gap": "2", "seed": "7", "takes": 1}
 
 
-@pytest.fixture(scope="module")
-def ardour(jack_server, tmp_path_factory):
-    with headless(tmp_path_factory.mktemp("ardour"), jack_server.port, "JACK") as running:
-        running.run(f"rig.change_map(function(map) map:set_tempo(Temporal.Tempo({TEMPO}, {TEMPO}, 4), rig.at(0)) end)")
-        yield running
+def in_ardour(scene):
+    """Makes a test of it, which starts again if JACK drops Ardour.
+
+    On a busy machine two of Ardour's threads can write to JACK's socket at once, and JACK then hangs up.
+    """
+
+    def test(jack_server, tmp_path):
+        for tries_left in (3, 2, 1, 0):
+            (home := tmp_path / str(tries_left)).mkdir()
+            try:
+                with headless(home, jack_server.port, "JACK") as ardour:
+                    tempo = f"Temporal.Tempo({TEMPO}, {TEMPO}, 4)"
+                    ardour.run(f"rig.change_map(function(map) map:set_tempo({tempo}, rig.at(0)) end)")
+                    return scene(ardour, jack_server)
+            except AssertionError:
+                if not tries_left or "JACK HALTED" not in (home / "log").read_text():
+                    raise
+
+    return test
 
 
+@in_ardour
 def test_a_fill_is_written_back_played_on_the_port_and_recorded(ardour, jack_server):
     ardour.add("tune", TUNE)
     ardour.select("tune")
@@ -59,13 +74,9 @@ def controllers(region):
     return found
 
 
-def test_a_played_in_region_keeps_its_pedal_and_bends(ardour):
+@in_ardour
+def test_a_played_in_region_keeps_its_pedal_and_bends(ardour, _):
     """A recorded region also lies in audio time, unlike one that is drawn."""
-    ardour.run("""
-        rig.track("recorder"):rec_enable_control():set_value(0, PBD.GroupControlDisposition.NoGroup)
-        Session:goto_start(false)
-        repeat sleep(0.01) until Session:transport_sample() == 0
-    """)
     notes = [(n / 4, [0x90, 60 + n, 40 + 5 * n]) for n in range(12)] + [
         (n / 4 + 0.2, [0x80, 60 + n, 0]) for n in range(12)
     ]
