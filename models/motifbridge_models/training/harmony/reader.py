@@ -15,8 +15,8 @@ from ..corpora.song import Split
 from ..recipe import Recipe
 from .renditions import band_parts, piano_parts, reharmonised, with_sevenths
 
-_WINDOWS = 12  # in one update
-_BAND_SHARE = 0.33
+_WINDOWS = 16  # in one update
+_BAND_SHARE = 0.28
 
 
 def pieces(data: Path, split: Split) -> Iterator[Arrays]:
@@ -56,4 +56,13 @@ def batches(songs: Sequence[Arrays], rng: np.random.Generator) -> Iterator[list[
         yield [stack([_window(songs[number], beats, rng) for number in chosen])]
 
 
-RECIPE = Recipe({"compact": Config()}, Reader, pieces, batches, muon=False, learning_rate=8e-3, half_precision=False)
+RECIPE = Recipe(
+    {"compact": Config()},
+    Reader,
+    pieces,
+    batches,
+    muon=False,
+    learning_rate=8e-3,
+    validation_updates=100,
+    half_precision=False,
+)

@@ -19,18 +19,19 @@ _QUALITY_ODDS = np.array([16, 14, 2, 1, 1, 1, 16, 7, 10, 3, 2, 2, 2, 2]) / 79
 
 def piano_parts(tune: np.ndarray, backing: np.ndarray, rng: np.random.Generator) -> Parts:
     """A piano arrangement whole, or shared out among a band of which some may be missing."""
-    way = rng.choice(6, p=[0.46, 0.12, 0.1, 0.16, 0.11, 0.05])
-    if way < 3:
+    way = rng.choice(7, p=[0.56, 0.08, 0.08, 0.06, 0.11, 0.08, 0.03])
+    if way < 4:
         ways: list[Parts] = [
             [(np.concatenate([tune, backing]), "chords")],
             [(tune, "melody"), (backing, "chords")],
             [(backing, "chords")],
+            [(tune, "melody")],
         ]
         return ways[way]
     near = np.abs(backing[:, 1] - backing[:, 1, None]) < QUARTER
     low = backing[:, 0] <= np.where(near, backing[:, 0], 127).min(axis=1, initial=55)
     band: Parts = [(backing[low], "bass"), (tune, "melody"), (backing[~low], "chords")]
-    return band[: 6 - way]
+    return band[: 7 - way]
 
 
 def reharmonised(chords: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -99,6 +100,7 @@ class _Keys:
         self.gate, self.at_once = rng.choice([0.3, 0.9, 1]), rng.random() < 0.7
         self.arpeggio = int(rng.choice([0, 0, 0, 0, 0, 240, 480, 480]))
         self.colours = rng.choice([0, 0, 0.4, 0.9])
+        self.power = rng.random() < 0.1
         self.rootless = has_bass and rng.random() < 0.5
         self.inverted = has_bass or rng.random() < 0.35
 
@@ -112,8 +114,10 @@ class _Keys:
             tones -= {7}
         if seventh and self.rootless and bass == root:
             tones -= {0}
+        if self.power and quality < 2:
+            tones = {0, 7}
         pitches = sorted(self.low + (root + tone - self.low) % 12 for tone in tones)
-        if not self.inverted or (not self.rootless and (quality > 1 or bass != root or len(tones) > 3)):
+        if not self.inverted or (not self.rootless and (quality > 1 or bass != root or len(tones) != 3)):
             pitches.insert(0, self.low - 12 + (bass - self.low) % 12)
         if self.arpeggio and (end - start) // self.arpeggio >= len(pitches):
             order = pitches + pitches[-2:0:-1] * self.at_once
