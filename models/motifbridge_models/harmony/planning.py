@@ -148,8 +148,9 @@ class Plan:
         if key and closes:
             tonic, last_bar = (key.tonic + move) % 12, self.first_beats[self._gaps[-1][-1]]
             closing = slice((last_bar + end) // 2 - start, None)
-            leaning.triads[closing] -= _CLOSING
-            leaning.triads[closing, tonic * FAMILIES + key.is_minor] += _CLOSING
+            firmness = _CLOSING if self.sheet[start:end][closing, columns.LINES].any() else 10 * _CLOSING
+            leaning.triads[closing] -= firmness
+            leaning.triads[closing, tonic * FAMILIES + key.is_minor] += firmness
             leaning.chords[closing, :CHORDS] -= _CLOSING * (TRACK_OF[:CHORDS, BASS] != np.arange(CHORDS) // KINDS)
         if away:
             were = ROOTED_OF[transposed(self.were[start:end], move)]

@@ -32,6 +32,7 @@ _DROPPED = np.array([0, 1, 1, 4, 5, 1, 1.5, 3, 1, 1, 3, 3])
 _OWN = HAS_TONE[SHAPES]
 QUALITY_OF = ((~HAS_TONE * _INVENTED) @ _OWN.T + (HAS_TONE * _DROPPED) @ ~_OWN.T).argmin(axis=1)  # [shapes]
 QUALITY_OF[[1, POWER_SHAPE]] = 0
+QUALITY_OF[SHAPES[5] | 1 << 10] = 5  # C7#5 is augmented, not C7 without its fifth
 
 
 def rotated(tones: np.ndarray, semitones: np.ndarray | int) -> np.ndarray:

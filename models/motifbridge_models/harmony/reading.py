@@ -16,8 +16,8 @@ from .qualities import HAS_TONE, POWER_SHAPE, SHAPES, TONE_BITS, TRIAD_OF, TRIAD
 from .reader.features import BASS_LINE, CHORDS, LOWEST, PER_HALF, STRUCK, hear
 from .reader.odds import odds
 
-_CHANGE_LOGIT = -1.0  # below even odds: a needless cut heals when both sides get one name, and a missed one does not
-_COLOUR_SHARE = 0.7  # a colour sounds this much, beside the chord's own tones; a passing note sounds less
+_POSSIBLE_CHANGE, _SURE_CHANGE = -1.0, 1.0  # logits; a change between them is believed if the triad changes too
+_COLOUR_SHARE = 0.8  # a colour sounds this much, beside the chord's own tones; a passing note sounds less
 _POWER_REACH = 3  # chords on each side, most of which lack a third where power chords are the way of playing
 _BY_TRIAD = np.eye(TRIADS, dtype=np.float32)[TRIAD_OF]  # [qualities, triads]
 
@@ -58,14 +58,15 @@ def read_chord_track(
         return np.zeros((beats, 3), np.int64)
 
     logits = odds(heard, weights)
-    opens = (logits.change > _CHANGE_LOGIT) | (heard.places[:, 0] > 0)
-    opens[1:] |= in_force[1:] != in_force[:-1]
-    starts = np.flatnonzero(opens)
-    chances = np.exp(logits.chord - logits.chord.max(axis=(1, 2), keepdims=True))
-    chances = np.add.reduceat(chances / chances.sum(axis=(1, 2), keepdims=True), starts)  # [stretches, 12, qualities]
-    root, triad = np.divmod((chances @ _BY_TRIAD).reshape(len(starts), -1).argmax(axis=1), TRIADS)
+    chances = np.exp(logits.chord - logits.chord.max(axis=(1, 2), keepdims=True))  # [beats, 12, qualities]
+    chances /= chances.sum(axis=(1, 2), keepdims=True)
+    opens = (logits.change > _SURE_CHANGE) | (heard.places[:, 0] > 0)
+    cuts = np.flatnonzero(opens | (logits.change > _POSSIBLE_CHANGE))
+    triads = (np.add.reduceat(chances, cuts) @ _BY_TRIAD).reshape(len(cuts), -1).argmax(axis=1)
+    opens[cuts[1:][triads[1:] != triads[:-1]]] = True
+    starts, (root, triad) = np.flatnonzero(opens), np.divmod(triads[opens[cuts]], TRIADS)
     stretch = np.arange(len(starts))
-    quality = (chances[stretch, root] * _BY_TRIAD.T[triad]).argmax(axis=1)
+    quality = (np.add.reduceat(chances, starts)[stretch, root] * _BY_TRIAD.T[triad]).argmax(axis=1)
 
     above_root = (root[:, None] + np.arange(12)) % 12
     played = np.add.reduceat(layers, starts)[stretch[:, None], :, above_root]  # [stretches, 12, PER_HALF]
@@ -74,6 +75,8 @@ def read_chord_track(
     # A bass note from outside the chord is believed only where it is the one lowest note, as in F/G.
     alone = played[..., LOWEST] > 0.8 * played[..., LOWEST].sum(axis=1, keepdims=True)
     bass = np.where(HAS_TONE[shape] | alone, bass_logits, -np.inf).argmax(axis=1)
+    bass *= played[stretch, bass, LOWEST] > 0
+    shape = np.where((bass > 0) & (quality >= TRIADS), SHAPES[quality], shape)  # over another bass, colours mislead
     chords = np.array([root, rotated(shape | 1 << bass, root), (root + bass) % 12]).T
     return chords[opens.cumsum() - 1] * in_force[:, None]
 
@@ -91,7 +94,8 @@ def _coloured(quality: np.ndarray, played: np.ndarray) -> np.ndarray:
     own = HAS_TONE[shape] & (held > 0)
     usual = (held * own).sum(axis=1) / np.maximum(own.sum(axis=1), 1)
     strong = (held > _COLOUR_SHARE * usual[:, None]) @ TONE_BITS * (own.sum(axis=1) >= 2)
-    shape = shape | strong & _COLOUR_BITS[quality]
+    colours = strong & _COLOUR_BITS[quality]
+    shape = shape | colours * (colours & colours >> 1 == 0)  # two a semitone apart are a run, not a chord
 
     loud = held + played[..., BASS_LINE]
     bare = (held[:, 0] > 0) & (held[:, 7] > 0) & (loud[:, 3] + loud[:, 4] < 0.1 * loud[:, 0])

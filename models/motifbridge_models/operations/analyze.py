@@ -1,7 +1,9 @@
 """The `analyze` operation."""
 
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
+from ..harmony.keys import read_key
+from ..harmony.reading import clip_bar_lines, read_chords
 from ..motif.labeller import SCANNED_BARS, cut, described, variants_after
 from ..music.clip import Clip
 from ..music.encoded import encode
@@ -10,17 +12,39 @@ from ..music.grid import bar_steps
 from ..music.key import Key
 from ..music.line import top_line
 from ..music.phrases import phrase_ends
+from ..music.progression import progression_text
 from ..music.take import Ask, Take
 from ..runtime.runner import Runners
+from .groove_words import feel_in_words
 
 _LISTED = 120  # entries in a list, so that the answer fits one datagram
+_CHORD_CHARACTERS = 3600  # likewise; some 300 bars
 
 
 def analyze(runners: Runners, clip: Clip, ask: Ask) -> list[Take]:
-    """One take that replaces nothing. Its details hold the findings."""
-    clip.refuse_drums("analyze")
-    if not clip.notes:
+    """One take that replaces nothing. Its details hold the findings.
+
+    The key and the chords are those of all the parts together. The feel, phrases and motifs are those of part 0.
+    """
+    if not any(clip.parts):
         raise MotifbridgeError("the clip has no notes to analyze")
+    key, progression = ask.key or read_key(clip), read_chords(clip)
+    label, details = [_counted(clip.bars, "bar"), *["drums"] * clip.drums], {}
+    if progression:
+        bars = progression_text(progression, clip.meter, 1, max(clip.bars, 1), key).split(" | ")
+        fitting = sum(length <= _CHORD_CHARACTERS for length in accumulate(len(bar) + 3 for bar in bars))
+        details["chords"] = _listed(bars, " | ", fitting)
+    if clip.notes:
+        details["feel"] = feel_in_words(clip.tracks[0].array, clip.meter, clip_bar_lines(clip), clip.drums)
+    if clip.notes and not clip.drums:
+        form, counts = _form(clip)
+        label, details = [*label, *counts], details | form
+    base = clip.changed(progression=progression)
+    return [Take(base, {}, 0, clip.length, (), ask.seed, key or Key(0), ", ".join(label), details)]
+
+
+def _form(clip: Clip) -> tuple[dict[str, str], list[str]]:
+    """Its phrases, motifs and variants: where they are, and how many."""
     bar_lines = bar_steps(clip.meter, max(clip.bars, 1))
     phrases = list(pairwise([0, *phrase_ends(encode(clip.notes, clip.meter), bar_lines)]))
     line = encode(top_line(clip.notes, clip.meter), clip.meter)
@@ -43,10 +67,12 @@ def analyze(runners: Runners, clip: Clip, ask: Ask) -> list[Take]:
         "motifs": _listed(list(map(str, motifs)), " "),
         "variants": _listed([described([(bar + 1, kind)], 1) for bar, kind in sorted(found.items())], ", "),
     }
-    key = ask.key or Key.detect(note for part in clip.parts for note in part)
-    label = f"{clip.bars} bars, {len(phrases)} phrase{'s' * (len(phrases) > 1)}, {len(found) - len(motifs)} variants"
-    return [Take(clip, {}, 0, clip.length, (), ask.seed, key, label, details)]
+    return details, [_counted(len(phrases), "phrase"), f"{len(found) - len(motifs)} variants"]
 
 
-def _listed(entries: list[str], separator: str) -> str:
-    return separator.join(entries[:_LISTED] + [f"and {len(entries) - _LISTED} more"] * (len(entries) > _LISTED))
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _listed(entries: list[str], separator: str, most: int = _LISTED) -> str:
+    return separator.join(entries[:most] + [f"and {len(entries) - most} more"] * (len(entries) > most))

@@ -13,8 +13,12 @@ from ...runtime.weights import Weights
 from ..reading import clip_bar_lines, read_chord_track
 from .evidence import FROM_EACH_TONIC, evidence
 
+WEIGHTS = Path(__file__).with_name("weights.safetensors")
+
 # What a key signature is worth, in nats. Files say C major by default, and often say major whatever the mode.
-_MINOR_SIGNATURE, _MAJOR_SIGNATURE, _SAME_NOTES = 3.0, 0.5, 2.5
+_MINOR_SIGNATURE, _MAJOR_SIGNATURE, _SAME_NOTES = 5.0, 0.5, 2.5
+# A loop opens on its tonic more often than the passages of songs that the network learned from.
+_LOOP_BARS, _OPENING = 16, 0.8
 _STRAY_SHARE = 0.12  # a signature that leaves out more of the notes is not about them
 
 
@@ -29,6 +33,9 @@ def read_key(clip: Clip, parts: Iterable[int] | None = None) -> Key | None:
     chords = np.where(given[:, TONES, None] > 0, given, read_chord_track(notes, roles, bar_lines))
     found = evidence(notes, roles, chords)
     odds, signature = key_odds(found), clip.key_signature
+    if clip.bars <= _LOOP_BARS and (opening := chords[chords[:, TONES] > 0][:1]).size:
+        root, tones, _ = opening[0]
+        odds[root, tones >> (root + 3) % 12 & 1] += _OPENING
     if signature and signature != Key(0):
         scale = [*signature.pitch_classes, *[(signature.tonic + 11) % 12] * signature.is_minor]
         if 1 - found[0, scale].sum() / found[0].sum() < _STRAY_SHARE:
@@ -52,4 +59,4 @@ def key_odds(found: np.ndarray) -> np.ndarray:
 
 @cache
 def _weights() -> Weights:
-    return Weights.read(Path(__file__).with_name("weights.safetensors"))
+    return Weights.read(WEIGHTS)

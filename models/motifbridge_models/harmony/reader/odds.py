@@ -15,6 +15,7 @@ from ...runtime.weights import Weights
 from ..qualities import QUALITIES
 from .features import Heard
 
+WEIGHTS = Path(__file__).with_name("weights.safetensors")
 STRIDES = (1, 1, 2, 4)  # in beats, between the three beats that each layer reads
 MIXED_AFTER = (1, 3)  # the layers after which the roots hear of each other
 INTERVALS = (np.arange(12)[:, None] - np.arange(12)) % 12  # [pitch class, root]
@@ -40,7 +41,7 @@ def _tables(path: Path) -> Arrays:
 
 
 def odds(heard: Heard, weights: Path | None = None) -> Odds:
-    tables, beats = _tables(weights or Path(__file__).with_name("weights.safetensors")), len(heard.chroma)
+    tables, beats = _tables(weights or WEIGHTS), len(heard.chroma)
     state = (heard.chroma.reshape(beats, -1) @ tables["hear"]).reshape(beats, 12, -1)  # [beats, 12, width]
     state += (heard.places @ tables["place"] + tables["bias"])[:, None]
     state = np.maximum(state, 0).reshape(beats * 12, -1)

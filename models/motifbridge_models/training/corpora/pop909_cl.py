@@ -68,7 +68,7 @@ def _chord_track(labels: np.ndarray, lines: np.ndarray) -> np.ndarray:
     """The labels are block chords. Where their notes spell two chords, as C6 and Am7 do, the bass is the root."""
     middles = (lines[1:] + lines[:-1])[:, None] // 2
     pitch, start, duration = labels[:, :3].T
-    sounds = (start <= middles) & (middles < start + duration)  # [beats, notes]
+    sounds = (start < middles) & (middles <= start + duration)  # [beats, notes]; a change at the middle is a push
     tones = np.bitwise_or.reduce(sounds << pitch % 12, axis=1)
     bass = np.where(sounds, pitch, 1200).min(axis=1) % 12
     shapes = rotated(tones[:, None], -(bass[:, None] + np.arange(12)))  # [beats, root above the bass]
