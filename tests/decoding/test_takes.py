@@ -1,4 +1,7 @@
-from motifbridge_models.decoding.takes import distinct_takes, note_f1
+import pytest
+
+from motifbridge import MotifbridgeError
+from motifbridge_models.decoding.takes import check_size, distinct_takes, note_f1
 from motifbridge_models.music.take import Ask
 
 TUNE = frozenset(range(100))
@@ -37,3 +40,10 @@ def test_what_was_there_comes_only_if_nothing_else_can_and_a_seed_still_recalls_
     assert [notes for _, notes in takes] == [changed(3)] * 2
     assert takes_from(possible, 1, seed=takes[0][0], was=TUNE) == takes[:1]
     assert takes_from([TUNE], 2, was=TUNE) == [(0, TUNE)] * 2
+
+
+def test_takes_that_would_fill_the_memory_are_refused_but_one_never_is():
+    check_size(Ask(takes=128), 256 * 3840)
+    check_size(Ask(takes=1), 8000 * 3840, parts=64)
+    with pytest.raises(MotifbridgeError, match="the limit is 32"):
+        check_size(Ask(takes=128), 256 * 3840, parts=4)

@@ -7,6 +7,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from ..music.errors import MotifbridgeError
+from ..music.meter import QUARTER
 from ..music.take import Ask
 
 Result = TypeVar("Result")
@@ -18,9 +20,17 @@ SEEDS = 2**24  # whole numbers below this survive as OSC floats
 FIRST_DEPARTING_SEED = SEEDS - 2**18
 TWIN = 0.9  # two takes this alike sound like one
 _AT_ONCE = 16  # memory grows with the takes written together, and on a CPU more would be no faster
+_MOST_QUARTERS = 128 * 256 * 4  # over all takes and parts: the most takes of the longest `extend` of one part
 _RETRIES = 6
 _DEPARTURE_PENALTY = 100.0  # more than any preference of a network, less than any rule
 _CUTOFF = 4.5  # choices this many nats below the likeliest are never drawn
+
+
+def check_size(ask: Ask, ticks: int, parts: int = 1) -> None:
+    """Refuses at once a request whose finished takes would fill the memory. `ticks` are written in each part."""
+    most = max(_MOST_QUARTERS * QUARTER // max(ticks * parts, 1), 1)
+    if ask.takes > most:
+        raise MotifbridgeError(f"takes is {ask.takes}; for this many bars and parts the limit is {most}", "limit")
 
 
 def note_f1(first: Set[Hashable], second: Set[Hashable]) -> float:
