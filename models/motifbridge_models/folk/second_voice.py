@@ -112,7 +112,8 @@ class SecondVoice:
         """Pitch correction: the line of least cost, counting also its leaps and its motion against the tune."""
         motion = self.scale[None, :] - self.scale[:, None]  # [from, to]
         leaps = np.where(motion == 0, 0.9, 0.3 * np.maximum(np.abs(motion) - 3, 0))
-        total, sources = costs[0], []
+        total = costs[0]
+        sources: list[np.ndarray] = []
         for cost, before, now in zip(costs[1:], tune_pitches, tune_pitches[1:], strict=False):
             if not len(sources) % 256:
                 self.checkpoint()
