@@ -115,3 +115,9 @@ def test_the_second_voice_is_a_new_track_and_replaces_none(tmp_path):
 def test_a_bad_request_names_its_cause(parameters, cause):
     with pytest.raises(MotifbridgeError, match=cause):
         motifbridge.folk(**parameters)
+
+
+def test_too_many_second_voices_for_a_long_tune_are_refused():
+    tune = motifbridge.Clip([(60 + 2 * (bar % 3), 3840 * bar, 3840) for bar in range(600)])
+    with pytest.raises(motifbridge.MotifbridgeError, match="limit"):
+        motifbridge.folk(tune, takes=128)

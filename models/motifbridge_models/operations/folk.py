@@ -6,7 +6,7 @@ from statistics import median
 
 import numpy as np
 
-from ..decoding.takes import distinct_takes, note_f1
+from ..decoding.takes import check_size, distinct_takes, note_f1
 from ..folk.coding import HIGHEST, LOWEST, upsample
 from ..folk.composer import compose
 from ..folk.form import Form
@@ -56,6 +56,7 @@ def folk(
         raise MotifbridgeError(f"the tune already fills {bars} bars; ask for more bars, or for voices 2")
     key = (tune_key if finished else folk_key)(given, mode, tonic, ask.key)
     end = clip.meter.start(max(bars, sung) + 1)
+    check_size(ask, end, 1)  # a song that is written has its own limit, so this bounds a long tune's second voice
     base = clip.changed(length=max(clip.length, end))
     runners.checkpoint()
     feel = Feel(clip.notes, clip.meter)
