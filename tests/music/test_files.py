@@ -2,9 +2,12 @@
 
 import tracemalloc
 from dataclasses import replace
+from itertools import pairwise
 
 import mido
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import motifbridge
 from motifbridge import Clip, Key, Meter, MotifbridgeError, Note, Track
@@ -94,7 +97,11 @@ def test_chords_in_mpe_are_one_part(path, sign):
     events = [control(0, 101, 0), control(0, 100, 6), control(0, 6, 15)] if sign == "configuration" else []
     for index, note in enumerate(chords()):
         events += [bend(note.start, 0, 1 + index % 4)] * (sign == "expression") + keys([note], 1 + index % 4)
-    assert Clip.read(save(path, track("Seaboard", *events))).parts == (in_order(chords()),)
+    clip = Clip.read(save(path, track("Seaboard", *events)))
+    assert clip.parts == (in_order(chords()),)
+    nudged = tuple(note._replace(start=note.start + 9, duration=BAR - 20) for note in clip.notes)
+    clip.changed(parts=(nudged,)).write(path, overwrite=True)
+    assert [message.channel for _, message in timed_events(path)[0] if message.type == "note_on"] == [1, 2, 3, 4] * 4
 
 
 def test_a_guitar_on_two_channels_is_one_part_but_a_duet_is_two(client, path):
@@ -221,6 +228,15 @@ def test_only_the_presses_that_changed_are_written(path):
     before, after = ([e for e in timed_events(p)[0] if not 4 < e[0] < 12] for p in (path, path.with_name("out.mid")))
     assert before == after
     assert value_at(path.with_name("out.mid"), 2 * BAR + 100, "control_change", 64) == 100
+
+
+@given(old=st.sets(st.integers(0, 12)), new=st.sets(st.integers(0, 12)), is_legato=st.booleans())
+def test_any_pedalling_replaces_any_other(path, old, new, is_legato):
+    moves = [control(beat * 960, 64, 127 * (1 - index % 2)) for index, beat in enumerate(sorted(old))]
+    clip = Clip.read(save(path, track("", *moves, *keys(chords()))))
+    presses = tuple(pairwise(beat * 960 for beat in sorted(new)))[:: 1 if is_legato else 2]
+    clip.changed(tracks=(replace(clip.tracks[0], pedal=presses),)).write(path, overwrite=True)
+    assert Clip.read(path).tracks[0].pedal == presses
 
 
 def test_a_pedal_on_a_track_of_its_own_belongs_to_its_channel(path):

@@ -74,7 +74,10 @@ def _check_takes(runners: Runners, clip: Clip, tally: Tally) -> None:
     """Refills the two bars from the part's middle note, and adds four."""
     music, ask = set_aside(clip.with_roles(clip.roles)), Ask(seed=1)
     bar = max(min(clip.meter.bar_at(clip.notes[len(clip.notes) // 2].start), clip.bars - 1), 1)
-    (refilled,), (extended,) = inpaint(runners, music, ask, gap=f"{bar}-{bar + 1}"), extend(runners, music, ask)
+    (refilled,), (extended,) = (
+        inpaint(runners, music, ask, gap=f"{bar}-{min(bar + 1, clip.bars)}"),
+        extend(runners, music, ask),
+    )
     for name, take in zip(("inpaint", "extend"), put_back([refilled, extended]), strict=True):
         written = clip_of(file_bytes(take.clip), None)
         tally[f"`{name}`: no event changes outside the gap"].append(_outside(written, take) == _outside(clip, take))

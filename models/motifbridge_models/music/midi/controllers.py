@@ -76,7 +76,7 @@ def _restore(edit: Edit, lane: Lane, rows: np.ndarray, initial: int, stretches: 
 def _stretches(old: Sequence[Note], added: Sequence[Note], removed: Sequence[Note]) -> Iterator[Stretch]:
     new, gone = note_array(added), note_array(removed)
     # A note that was only nudged, or given another velocity, is still the one that was bent.
-    is_nudged = _is_near(new, gone)
+    is_nudged = originals(new, gone) >= 0
     staying = np.concatenate((note_array(list(set(old) - set(removed))), new[is_nudged]))
     staying, new = staying[np.argsort(staying[:, 1])], new[~is_nudged]
     held_until = np.maximum.accumulate(staying[:, 1] + staying[:, 2])
@@ -89,7 +89,11 @@ def _stretches(old: Sequence[Note], added: Sequence[Note], removed: Sequence[Not
             yield Stretch(start, end, nearby[0] == nearby[1], is_last)
 
 
-def _is_near(notes: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """For each note, whether one of the others has its pitch and about its start."""
-    keys, places = np.sort(others[:, 0] * 2**32 + others[:, 1]), notes[:, 0] * 2**32 + notes[:, 1]
-    return np.searchsorted(keys, places - 2 * EARLY, side="right") < np.searchsorted(keys, places + 2 * EARLY)
+def originals(notes: np.ndarray, gone: np.ndarray) -> np.ndarray:
+    """[notes]: the index of the note in `gone` that each was nudged from, by its pitch and start; or -1."""
+    if not len(gone):
+        return np.full(len(notes), -1)
+    order = np.lexsort((gone[:, 1], gone[:, 0]))
+    keys, places = (each[:, 0] * 2**32 + each[:, 1] for each in (gone[order], notes))
+    nearest = np.searchsorted((keys[1:] + keys[:-1]) // 2, places)
+    return np.where(np.abs(keys[nearest] - places) < 2 * EARLY, order[nearest], -1)

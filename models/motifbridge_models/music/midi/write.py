@@ -13,7 +13,7 @@ from ..note import Note, in_order
 from ..track import Track
 from .channels import free_channel
 from .chunks import to_bytes
-from .controllers import restore_usual_sound
+from .controllers import originals, restore_usual_sound
 from .edit import Edit
 from .events import (
     BAR_ONE,
@@ -90,21 +90,24 @@ def _write_part(edit: Edit, lane: Lane, track: Track, added: tuple[Note, ...]) -
     """Among events at one time, new releases come first and new strikes last; the rest keep their order."""
     assert lane.channel is not None
     events, removed = edit.events, _lacking(lane.part.notes, track.notes)
+    channels = []  # of the removed notes
     if added or removed:
         to_drop = Counter(removed)
         for note, (on, off) in zip(lane.part.notes, lane.strikes.tolist(), strict=True):
             if to_drop[note]:
                 to_drop[note] -= 1
                 edit.drop(np.array([on, max(off, on)]))
+                channels.append(int(events.rows["status"][on]) & 15)
             elif off < 0:  # or it would take the release of a new note
                 status = NOTE_OFF | int(events.rows["status"][on]) & 15
                 edit.add(lane.track, events.time(note.end), status, note.pitch, 64)
     write_pedal(edit, lane, track.pedal, added)
     restore_usual_sound(edit, lane, added, removed)
-    for note in added:
-        start = events.time(note.start)
-        edit.add(lane.track, start, NOTE_ON | lane.channel, note.pitch, note.velocity)
-        edit.add(lane.track, max(events.time(note.end), start + 1), NOTE_OFF | lane.channel, note.pitch, 64, early=True)
+    # A nudged note stays on its channel, which in MPE holds its expression.
+    for note, original in zip(added, originals(note_array(added), note_array(removed)).tolist(), strict=True):
+        start, channel = events.time(note.start), channels[original] if original >= 0 else lane.channel
+        edit.add(lane.track, start, NOTE_ON | channel, note.pitch, note.velocity)
+        edit.add(lane.track, max(events.time(note.end), start + 1), NOTE_OFF | channel, note.pitch, 64, early=True)
 
 
 def _refined(events: Events, notes: list[Note]) -> Events:
