@@ -47,6 +47,7 @@ def sysex(*data):
 def test_drums_on_channel_1_stay_in_their_kit(client, path, name):
     save(path, track(name, *keys(beat())))
     assert at_every_door(client, "extend", path).details["assumed"] == "track 1 is drums"
+    assert "extend 5-8 (seed 1)" in command("extend", path, "--seed", 1, "-o", path.parent)
     takes = motifbridge.extend(Clip.read(path), takes=16, seed=1)
     assert {note.pitch for take in takes for note in take.notes} == {36, 38, 42}
 

@@ -49,9 +49,10 @@ def _free(folder: Path, stem: str, suffixes: tuple[str, ...]) -> Path:
 
 
 def summary(take: Take) -> list[str]:
-    seed = f", seed {take.seed}" if take.parts else ""
+    has_key = any(track.role != "drums" for track in take.base.tracks)
+    facts = ", ".join([str(take.key)] * has_key + [f"seed {take.seed}"] * bool(take.parts))
     details = {name: value for name, value in take.details.items() if name != "pedal"}  # that is in the file
     return [
-        f"{take.label} ({take.key}{seed})",
+        f"{take.label} ({facts})" if facts else take.label,
         *(f"  {name}: {value}" for name, value in details.items() if value != ""),
     ]
