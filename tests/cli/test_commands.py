@@ -35,7 +35,7 @@ def test_every_door_gives_the_same_takes(example, server, folder, capsys):
     main(
         [
             name,
-            "in.mid",
+            *["in.mid"] * (example.clip != Clip()),  # even an empty file's meter wins over a prompt's
             "-o",
             "out.mid",
             *(str(word) for key, value in parameters.items() for word in (f"--{key}", value)),
