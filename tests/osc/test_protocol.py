@@ -219,10 +219,13 @@ def test_a_long_job_lets_others_pass_and_can_be_cancelled(udp, client):
 def test_a_flood_is_refused_and_holds_up_no_other_client(udp, client):
     flood = [next(ids) for _ in range(80)]
     udp.send(*(["/extend", id, "bars", 256, "takes", 64] for id in flood))
+    outcomes = {}
+    while flood[-1] not in outcomes:  # only then has the server read them all
+        _, id, outcomes[id], *_ = udp.answer()[-1]
     assert client.request("vary", MOTIF).takes
     for id in flood:
         client.control("cancel", request=id)
-    outcomes = {(last := udp.answer()[-1])[1]: last[2] for _ in flood}
+    outcomes |= {(last := udp.answer()[-1])[1]: last[2] for _ in range(len(flood) - len(outcomes))}
     assert (set(outcomes), outcomes[flood[-1]]) == (set(flood), "busy")
 
 

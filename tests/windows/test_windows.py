@@ -23,7 +23,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows, 
 
 def motifbridge(*arguments):
     command = [Path(sys.prefix, "Scripts", "motifbridge.exe"), *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8")
+    plain = {name: value for name, value in os.environ.items() if name != "PYTHONIOENCODING"}
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=plain)
 
 
 def lua(source):
