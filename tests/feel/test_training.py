@@ -75,12 +75,11 @@ def test_errors_that_share_a_cause_are_less_surprising_to_a_model_that_expects_i
     assert (_surprise(error, by_chord, quarters, present) < _surprise(error, by_note, quarters, present) - 0.5).all()
 
 
-def test_the_network_learns_a_drummers_accents(data, monkeypatch):
-    monkeypatch.setattr(examples, "_NOTES_IN_BATCH", features.WINDOW)
+def test_the_network_learns_a_drummers_accents(data):
     torch.manual_seed(0)
     network = Network(Config(width=32, layers=1, inner=32))
     optimiser = torch.optim.Adam(network.parameters(), 0.01)
-    batches = examples.batches(list(examples.pieces(data, "train")), np.random.default_rng(0))
+    batches = examples.batches(list(examples.pieces(data, "train")), np.random.default_rng(0), features.WINDOW)
     for _ in range(25):
         batch = {name: torch.from_numpy(array) for name, array in next(batches)[0].items()}
         optimiser.zero_grad()

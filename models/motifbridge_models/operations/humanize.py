@@ -13,6 +13,7 @@ from ..feel.band import USUAL_AMOUNT, Manner, Musician, play
 from ..feel.features import Player
 from ..feel.pedalling import wants_pedal, with_pedal
 from ..feel.swing import EIGHTH, delays, swung_unit
+from ..harmony.keys import read_key
 from ..harmony.reading import read_chords
 from ..music.clip import DEFAULT_TEMPO, Clip
 from ..music.errors import MotifbridgeError
@@ -59,7 +60,7 @@ def humanize(
     label = f"humanize, with swung {'eighths' if unit == EIGHTH else 'sixteenths'}" if swings else "humanize"
     label += ", with pedal" * bool(pedals)
     ignored = ["swing"] if swing and not swings else []
-    key, takes = ask.key or Key.detect(clip.pitched_notes()), []
+    key, takes = ask.key or read_key(clip) or Key(0), []
     draws = ask if amount else replace(ask, temperature=0)
     for seed, tracks in distinct_takes(draws, lambda seeds: list(map(write, seeds)), lambda tracks: tracks):
         base = clip.changed(

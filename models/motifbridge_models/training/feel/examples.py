@@ -32,7 +32,6 @@ _PASSAGES = {
 }
 _VALIDATION_SHARE = 0.04
 _VELOCITY_UNIT, _OFFSET_UNIT, _RELEASE_UNIT = 2, 6, 20  # finer than this is not heard, and packs badly
-_NOTES_IN_BATCH = 8192
 _CROPS = (32, 64, 128, 128, WINDOW, WINDOW)  # loops are often shorter than a window
 _UNTOLD = {GENRE: 0.4, INSTRUMENT: 0.3}  # how often each is hidden, as requests often lack them
 _MOST_SEMITONES = 4
@@ -105,7 +104,7 @@ def _unpacked(piece: Arrays) -> Iterator[Arrays]:
         }
 
 
-def batches(pieces: Sequence[Arrays], rng: np.random.Generator) -> Iterator[list[Arrays]]:
+def batches(pieces: Sequence[Arrays], rng: np.random.Generator, batch_notes: int) -> Iterator[list[Arrays]]:
     """Every note is described once, so that a batch is only a look-up."""
     examples = [example for piece in pieces for example in _unpacked(piece)]
     counts = np.array([len(example["fields"]) for example in examples])
@@ -114,7 +113,7 @@ def batches(pieces: Sequence[Arrays], rng: np.random.Generator) -> Iterator[list
     known = notes.pop("known")
     while True:
         size = int(rng.choice(_CROPS))
-        chosen = rng.integers(len(counts), size=_NOTES_IN_BATCH // size)
+        chosen = rng.integers(len(counts), size=batch_notes // size)
         places = rng.integers(np.maximum(counts[chosen] - size, 0) + 1)[:, None] + np.arange(size)
         rows = firsts[chosen, None] + np.minimum(places, counts[chosen, None] - 1)
         batch = {name: column[rows] for name, column in notes.items()}
