@@ -43,7 +43,7 @@ def recipe_of(family):
     )
 
 
-@pytest.mark.parametrize("family", ["inpaint", "inpaint.sketch", "motif", "folk"])
+@pytest.mark.parametrize("family", ["inpaint", "motif", "folk"])
 def test_training_learns_and_resumes_without_the_corpora(data, tmp_path, family):
     run = Run(data, tmp_path, minutes=5, updates=2)
     first = train(recipe_of(family), run)
@@ -68,7 +68,7 @@ def test_the_paper_preset_builds_and_gets_gradients(data, family):
 
 @pytest.mark.parametrize(
     ("model", "heading"),
-    [("inpaint", "Copy rule"), ("sketch", "Top note repeats"), ("motif", "Right type"), ("folk", "Contrast")],
+    [("inpaint", "Copy rule"), ("motif", "Right type"), ("folk", "Contrast")],
 )
 def test_evaluate_prints_its_tables(data, tmp_path, monkeypatch, capsys, model, heading):
     monkeypatch.chdir(tmp_path)

@@ -10,22 +10,23 @@ from ..parameters import Parameter
 
 TRAINED = {
     "inpaint": "training.inpaint.recipe:RECIPE",
-    "inpaint-phrases": "training.inpaint.recipe:PHRASES",
-    "sketch": "training.inpaint.sketch:RECIPE",
-    "sketch-chords": "training.inpaint.sketch:CHORDS",
+    "inpaint-gpu": "training.inpaint.recipe:ON_A_GPU",
     "sonatas": "evaluation.sonatas:ENCODER_DECODER",
     "sonatas-decoder-only": "evaluation.sonatas:DECODER_ONLY",
     "motif": "training.motif.recipe:RECIPE",
     "emotion": "training.emotion.recipe:RECIPE",
     "folk": "training.folk:RECIPE",
     "harmony": "training.harmony.recipe:RECIPE",
+    "chord-reader": "training.harmony.reader:RECIPE",
+    "key-reader": "training.harmony.keys:RECIPE",
     "feel": "training.feel.recipe:RECIPE",
 }
 EVALUATED = {
     name: f"evaluation.{name}"
-    for name in "inpaint band sketch style harmony feel prompts files motif emotion folk phrases".split()
+    for name in "inpaint band arrange style harmony feel prompts files motif emotion folk phrases".split()
 }
 _MINUTES = Parameter("minutes", "float", "", high=10**5)
+_MODEL_MINUTES, _STYLE_MINUTES = 10, 4
 DATA_HELP = "the folder that holds the corpora, one folder each"
 
 
@@ -42,7 +43,7 @@ def add_train(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--from", type=Path, dest="own_files", metavar="FOLDER", help="your MIDI files, for a style")
     parser.add_argument("--style", metavar="NAME", help="the name of the style to train from those files")
     parser.add_argument("--overwrite", action="store_true", help="replace a style of that name")
-    parser.add_argument("--minutes", default=10, help="the time budget in all (10); 0 only encodes the songs")
+    parser.add_argument("--minutes", help="the time budget in all (10; for a style, 4); 0 only encodes the songs")
     parser.add_argument("--updates", type=_positive, metavar="N", help="end sooner, after this many updates")
     parser.add_argument("--preset", default="compact", help="compact, as shipped, or paper")
     parser.add_argument("--start-from", type=Path, metavar="WEIGHTS", help="fine-tune these weights")
@@ -56,7 +57,8 @@ def run_train(args: argparse.Namespace) -> None:
     from motifbridge_models.runtime.device import choose_device
     from motifbridge_models.training.loop import Run, train
 
-    out, device, minutes = args.out or Path("runs", args.model), choose_device(args.device), _MINUTES.read(args.minutes)
+    out, device = args.out or Path("runs", args.model), choose_device(args.device)
+    minutes = _MINUTES.read(args.minutes or (_STYLE_MINUTES if args.style else _MODEL_MINUTES))
     run = Run(args.data, out, minutes, args.preset, device, args.threads, args.seed, args.start_from, args.updates)
     if args.own_files or args.style:
         from motifbridge_models.training.inpaint.style import train_style

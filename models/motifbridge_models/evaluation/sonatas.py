@@ -12,13 +12,18 @@ from pathlib import Path
 
 import numpy as np
 
+from ..inpaint.company import Company, band_notes
+from ..inpaint.marks import Marks
 from ..inpaint.problem import Problem
-from ..inpaint.tokens import NO_PITCH, Marks
+from ..inpaint.tokens import NO_PITCH
 from ..music.encoded import ONSET, PITCH, between, merge
+from ..music.grid import STEPS
+from ..music.key import Key
+from ..music.progression import beat_lines
 from ..runtime.batching import Arrays
 from ..training.corpora import catalogue
 from ..training.corpora.song import Split
-from ..training.inpaint.corpus import Piece, to_piece
+from ..training.inpaint.corpus import Piece, parts_of, to_piece
 from ..training.inpaint.examples import stack_examples, with_answer
 from ..training.inpaint.recipe import RECIPE
 
@@ -32,21 +37,27 @@ def pieces(data: Path, split: Split) -> Iterator[Piece]:
     return (to_piece(song) for song in catalogue.load(data, _CORPUS, split) if song.clip.bars > _BARS)
 
 
+def _solo(notes: np.ndarray, lines: np.ndarray, hidden: np.ndarray, first: int) -> Problem:
+    alone = Company(band_notes([]), np.zeros((len(beat_lines(lines, STEPS)) - 1, 3), np.int64))
+    return Problem(notes, alone, lines, hidden, np.zeros(len(hidden), np.int64), first, _LAST, Marks("chords"))
+
+
 def _example(piece: Piece, causal: bool, rng: np.random.Generator) -> Arrays | None:
     opening = rng.integers(len(piece["bar_lines"]) - _BARS)
-    lines = piece["bar_lines"][opening : opening + _BARS + 1]
-    notes, lines = between(merge([piece["notes"]]), lines[0], lines[-1]) - [lines[0], 0, 0], lines - lines[0]
+    lines = piece["bar_lines"][opening : opening + _BARS + 1].astype(np.int64)
+    notes = merge([part.notes for part in parts_of(piece, lines[0], lines[-1])]) - [lines[0], 0, 0]
+    lines = lines - lines[0]
     before, gap = between(notes, 0, lines[_FIRST]), between(notes, lines[_FIRST], lines[_LAST])
     if not len(gap) or not len(before) or len(before) + len(gap) > _MOST_NOTES:
         return None
-    hidden, nothing = np.isin(np.arange(_BARS), range(_FIRST, _LAST)), notes[:0]
+    hidden = np.isin(np.arange(_BARS), range(_FIRST, _LAST))
     # The paper puts every piece in C; here both models get the key that the opening bars suggest.
-    shift = Problem(before, nothing, lines, hidden, _FIRST, _LAST, Marks()).detected_key().to_white_keys
+    shift = (_solo(before, lines, hidden, _FIRST).detected_key() or Key(0)).to_white_keys
     if causal:
-        problem = Problem(nothing, nothing, lines[: _LAST + 1], np.ones(_LAST, bool), 0, _LAST, Marks())
+        problem = _solo(notes[:0], lines[: _LAST + 1], np.ones(_LAST, bool), 0)
     else:
         visible = merge([before, between(notes, lines[_LAST], lines[-1])])
-        problem = Problem(visible, nothing, lines, hidden, _FIRST, _LAST, Marks())
+        problem = _solo(visible, lines, hidden, _FIRST)
     example = with_answer(problem, between(notes, problem.start, problem.end), shift)
     steps = example["steps"]
     return example | {

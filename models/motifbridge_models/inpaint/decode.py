@@ -8,8 +8,8 @@ from ..decoding.takes import noise_blocks
 from ..music.encoded import DURATIONS, PITCHES
 from ..runtime.batching import Arrays, empty_caches, stack
 from ..runtime.runner import Runner
-from .echo_sources import ECHOES, HITS, NO_SOURCE
-from .problem import Problem
+from .echo_sources import DECAYS, ECHOES, HITS, NO_SOURCE
+from .problem import Problem, transposed
 from .rules import Rules
 from .tokens import DISTANCES, END, REACH, from_steps
 
@@ -24,19 +24,25 @@ def decode(
     runner: Runner,
     problems: Sequence[Problem],
     rules: Sequence[Rules],
-    transposition: int,
+    transpositions: Sequence[int],
     seeds: Sequence[int],
     temperature: float,
     stream: int,
 ) -> list[np.ndarray]:
-    """The encoded notes of each take, from the gap's start. One problem, or one set of rules, can serve them all."""
-    given = stack([problem.arrays(transposition) for problem in problems])
+    """The encoded notes of each take, from the gap's start. Takes that share a problem share its encoding."""
+    distinct = {id(problem): (problem, shift) for problem, shift in zip(problems, transpositions, strict=True)}
+    given = stack([problem.arrays(shift) for problem, shift in distinct.values()])
     given |= runner.run("encode", given)
-    given |= stack([rule.tables(transposition) for rule in rules])
-    given = {name: a if len(a) == len(seeds) else a.repeat(len(seeds), axis=0) for name, a in given.items()}
+    if len(distinct) < len(problems):
+        rows = [list(distinct).index(id(problem)) for problem in problems]
+        given = {name: array[rows] for name, array in given.items()}
+    shifts = [0 if problem.drums else shift for problem, shift in zip(problems, transpositions, strict=True)]
+    tables = {rule: rule.tables(shift) for rule, shift in dict(zip(rules, shifts, strict=True)).items()}
+    given |= stack([tables[rule] for rule in rules])
     noise = noise_blocks(seeds, temperature, _HEADS, stream)
     tokens = runner.decode("step", given, _first_state(runner, given["opening"]), noise)
-    return [from_steps(steps[: np.argmax(steps[:, -1] == END) + 1]) - [0, transposition, 0] for steps in tokens]
+    takes = [from_steps(steps[: np.argmax(steps[:, -1] == END) + 1]) for steps in tokens]
+    return [transposed(notes, -shift) for notes, shift in zip(takes, shifts, strict=True)]
 
 
 def _first_state(runner: Runner, opening: np.ndarray) -> Arrays:
@@ -46,6 +52,6 @@ def _first_state(runner: Runner, opening: np.ndarray) -> Arrays:
     return empty_caches(takes, config["decoder_layers"], config["heads"], config["width"], REACH) | {
         "cursor": cursor,
         "free_at": np.zeros((takes, PITCHES), np.int64),
-        "written": np.full((takes, REACH), -NO_SOURCE),
-        "hits": np.zeros((takes, REACH, ECHOES * HITS), np.float32),
+        "written": np.full((takes, 2, REACH), -NO_SOURCE),
+        "agreement": np.zeros((takes, 1, ECHOES, HITS, len(DECAYS)), np.float32),
     }

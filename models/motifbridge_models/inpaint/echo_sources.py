@@ -2,158 +2,139 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from ..music.encoded import DURATION, DURATIONS, ONSET, PITCH, PITCHES
+from ..music.encoded import DURATION, ONSET, PITCH
 from ..music.grid import STEPS
-from .tokens import NO_PITCH
+from ..music.kit import PIECE_OF_PITCH
+from ..music.progression import BASS, TONES
+from ..runtime.batching import Arrays
+from .beats import Beats, Placed
+from .company import BITS, ROLE, Company
+from .echo_moves import MOVES, echo_moves
+from .tokens import NO_PITCH, RANKS, WAIT
 
 ECHOES = 12
-HITS = 5  # an echo can be right about onset, pitch, interval, distance and duration
+HITS = 11  # the ways in which an echo can be right; see `echo_notes.hits`
+DECAYS = (0.0, 0.6, 0.92)  # of the running shares of those hits
 MAX_SHIFT_BARS = 17
 # Stretches of beats that are compared separately, by distance before (-) or after the gap. 0 is the gap.
 _ZONE_EDGES = np.array([-16, -8, -4, -1, 0, 1, 2, 5, 9, 17])
 ZONES = len(_ZONE_EDGES) + 1
-_VIEWS = 6
-ECHO_FEATURES = (_VIEWS + 1) * (ZONES + 1) + 4
+_VIEWS = 10
+ECHO_FEATURES = (_VIEWS + 1) * (ZONES + 1) + 5
 
-# A source note is one integer, ordered by onset and then pitch, so that "the next note" is a minimum.
-PITCH_UNIT = 2**13  # below it: the duration class (5 bits), and the pitch before (8 bits)
-ONSET_UNIT = PITCH_UNIT * PITCHES
-NO_SOURCE = 2**40
-
-
-@dataclass(frozen=True)
-class Beats:
-    """The window cut into quarter notes, afresh at each bar line."""
-
-    starts: np.ndarray
-    ends: np.ndarray
-    hidden: np.ndarray
-    in_gap: np.ndarray
-
-    @classmethod
-    def of(cls, bar_lines: np.ndarray, hidden: np.ndarray, gap_start: int, gap_end: int) -> Beats:
-        counts = -(-np.diff(bar_lines) // STEPS)
-        bar = np.repeat(np.arange(len(counts)), counts)
-        starts = bar_lines[bar] + (np.arange(len(bar)) - (counts.cumsum() - counts)[bar]) * STEPS
-        ends = np.append(starts[1:], bar_lines[-1])
-        return cls(starts, ends, hidden[bar], (starts >= gap_start) & (starts < gap_end))
-
-    @property
-    def count(self) -> int:
-        return len(self.starts)
-
-    def at(self, steps: np.ndarray) -> np.ndarray:
-        return np.maximum(np.searchsorted(self.starts, steps, side="right") - 1, 0)
-
-    def within(self, notes: np.ndarray) -> np.ndarray:
-        return notes[:, ONSET] - self.starts[self.at(notes[:, ONSET])]
-
-    def tally(self, notes: np.ndarray, classes: np.ndarray, size: int) -> np.ndarray:
-        """[beats, size]: how many notes of each class start in each beat."""
-        counts = np.bincount(self.at(notes[:, ONSET]) * size + classes, minlength=self.count * size)
-        return counts.reshape(self.count, size).astype(np.float32)
-
-    def sounding(self, notes: np.ndarray) -> np.ndarray:
-        """[beats, 12]: for how many beats each pitch class sounds."""
-        onsets = notes[:, ONSET]
-        ends = np.minimum(onsets + DURATIONS[notes[:, DURATION]], self.ends[-1])
-        size = (self.ends[-1] + 1) * 12
-        changes = np.bincount(onsets * 12 + notes[:, PITCH] % 12, minlength=size)
-        changes -= np.bincount(ends * 12 + notes[:, PITCH] % 12, minlength=size)
-        return np.add.reduceat(changes.reshape(-1, 12).cumsum(0), self.starts).astype(np.float32) / STEPS
-
-    def overlaps(
-        self, own: list[np.ndarray], others: list[np.ndarray], source: np.ndarray, known: np.ndarray, there: np.ndarray
-    ) -> np.ndarray:
-        """[shifts, views + 1, zones + 1]: the overlap of each zone with its shifted self, and how much was compared.
-
-        `own` and `others` are views [beats, any]. The rest are [shifts, beats]: the beat that each is compared with,
-        whether both are known, and whether it exists at all, which is enough for the context parts.
-        """
-        gap, beat = np.flatnonzero(self.in_gap), np.arange(self.count)
-        zone = np.searchsorted(_ZONE_EDGES, beat - np.clip(beat, gap[0], gap[-1]), side="right")
-        zones = np.column_stack([np.eye(ZONES)[zone], np.ones(self.count)]).astype(np.float32)
-        products = np.stack([view @ view.T for view in own + others])
-        valid = np.stack([known] * len(own) + [there] * len(others))
-        sizes = products.diagonal(axis1=1, axis2=2)
-        shared = (products.reshape(len(valid), -1).take(beat * self.count + source, axis=1) * valid) @ zones
-        overlap = 2 * shared / (((sizes[:, None] + sizes.take(source, axis=1)) * valid) @ zones + 1)
-        return np.concatenate([overlap, known[None] @ zones / np.maximum(zones.sum(axis=0), 1)]).swapaxes(0, 1)
+# A source note is one integer, with its onset and then its order uppermost, so that "the next note" is a minimum.
+# Each is packed twice. By pitch: the order is its pitch, and `other` the pitch before it. By rank: the order is
+# its place in its chord, which still holds when the chord is moved, and `other` is its pitch.
+FIELD_SIZES = (2**20, 128, 128, 32, 256)  # onset, order, distance to the next note, duration class, other
+FIELD_UNITS = (2**27, 2**20, 2**13, 2**8, 1)
+ONSET_UNIT, ORDER_UNIT = FIELD_UNITS[:2]
+NO_SOURCE = 2**47
 
 
 def echo_sources(
-    own: np.ndarray,
-    others: np.ndarray,
+    own: Placed,
     own_sound: np.ndarray,
+    others: Placed,
     other_sound: np.ndarray,
-    beats: Beats,
+    band: Company,
     bar_lines: np.ndarray,
     first: int,
-) -> dict[str, np.ndarray]:
+    drums: bool,
+) -> Arrays:
     """The most promising shifts in time, how well the music matches under each, and what each would play."""
+    beats, gap = own.beats, own.beats.gap
     start, bar = bar_lines[first], bar_lines[first + 1] - bar_lines[first]
-    bars = np.array([b for b in range(-first, len(bar_lines) - 1 - first) if b not in (0, -1)], dtype=np.int64)
-    # A bar and half a bar back are always offered, since the new notes can echo themselves.
-    shifts = np.concatenate([[-bar, -max(bar // 2 // STEPS, 1) * STEPS], bar_lines[first + bars] - start])
-    bars = np.concatenate([[-1, 0], bars])
+    bars = np.array([b for b in range(-first, len(bar_lines) - 1 - first) if not -2 <= b <= 0], dtype=np.int64)
+    # These are always offered, since the new notes can echo themselves: a bar back, half a bar, two bars and a beat.
+    usual = [-bar, -max(bar // 2 // STEPS, 1) * STEPS, -2 * bar, -STEPS]
+    shifts = np.concatenate([usual, bar_lines[first + bars] - start])
+    bars = np.concatenate([[-1, 0, -2, 0], bars])
 
     source = beats.at(beats.starts + shifts[:, None])  # [shifts, beats]
     aligned = beats.starts[source] == beats.starts + shifts[:, None]
     known = aligned & ~beats.hidden[source]
-    match = _match(own, others, own_sound, other_sound, beats, source, aligned, known & ~beats.hidden)
+    both_known = known & ~beats.hidden
+    views = _views(own, own_sound, others, other_sound, band)
+    match = _overlaps(beats, [(view, both_known if is_own else aligned) for view, is_own in views], source)
 
-    offered = known[:, beats.in_gap].mean(axis=1)
-    onsets = np.bincount(beats.at(own[:, ONSET]), minlength=beats.count)
-    density = np.log1p(onsets[source[:, beats.in_gap]].mean(axis=1))
+    offered = known[:, gap].mean(axis=1)
+    onsets = np.bincount(own.beat, minlength=beats.count)
+    density = np.log1p(onsets[source[:, gap]].mean(axis=1))
     near = match[:, :_VIEWS, 2 : ZONES - 2].mean(axis=(1, 2))
-    promise = near + 0.08 * np.isin(np.abs(bars), (1, 2, 4, 8)) + 0.05 * (bars % 2 == 0) + (density > 0)
-    promise[:2] = np.inf
+    promise = 1.5 * near + 0.08 * np.isin(np.abs(bars), (1, 2, 4, 8)) + 0.05 * (bars % 2 == 0) + (density > 0)
+    promise[: len(usual)] = np.inf
     best = np.resize(np.argsort(-promise, kind="stable"), ECHOES)
     real = np.arange(ECHOES) < len(shifts)
 
     extras = np.stack([offered, density, density - np.log1p(onsets.sum() / max((~beats.hidden).sum(), 1))], 1)
-    features = np.column_stack([match.reshape(len(shifts), -1)[best], extras[best], real])
-    written_by_then = aligned & beats.in_gap[source] & (shifts[:, None] < 0)
+    features = [match.reshape(len(shifts), -1)[best], extras[best], real, shifts[best] == -STEPS]
+    shifts, source, known = shifts[best], source[best], known[best] & real[:, None]
+    written_by_then = aligned[best] & beats.in_gap[source] & ((shifts < 0) & real)[:, None]
+    echoed = source[:, gap].T  # [gap beats, echoes]
+    same_chord = (band.chords[echoed] == band.chords[gap, None]).all(axis=-1) & (band.chords[gap, TONES, None] > 0)
+    moves = np.zeros((echoed.size * 12, MOVES), np.int16)
+    if band.chords.any() and not drums:
+        moves = echo_moves(band.chords, np.arange(gap.start, gap.stop), echoed)
     return {
-        "echo_shifts": shifts[best],
+        "echo_shifts": shifts,
         "echo_bars": np.clip(bars[best], -MAX_SHIFT_BARS, MAX_SHIFT_BARS) + MAX_SHIFT_BARS,
-        "echo_features": features.astype(np.float32),
-        "echo_beats": np.where(known[best] & real[:, None], source[best], -1).T,
-        "echo_open": ((known | written_by_then)[best] & real[:, None]).T.astype(np.float32),
-        "echo_notes": _shifted_notes(own, start + shifts[best], int((beats.ends - beats.starts) @ beats.in_gap)),
+        "echo_features": np.column_stack(features).astype(np.float32),
+        "echo_beats": np.where(known, source, -1).T,
+        "echo_open": np.stack([(known | written_by_then)[:, gap].T, same_chord], axis=-1, dtype=np.float32).reshape(
+            len(echoed), -1
+        ),
+        "echo_moves": moves,
+        "echo_notes": _shifted_notes(own.notes, start + shifts, int(beats.lines[gap.stop] - start)),
     }
 
 
-def _match(
-    own: np.ndarray,
-    others: np.ndarray,
-    own_sound: np.ndarray,
-    other_sound: np.ndarray,
-    beats: Beats,
-    source: np.ndarray,
-    aligned: np.ndarray,
-    both_known: np.ndarray,
-) -> np.ndarray:
-    def table(notes: np.ndarray, values: np.ndarray | int) -> np.ndarray:
-        used, classes = np.unique(beats.within(notes) * 256 + values, return_inverse=True)
-        return np.minimum(beats.tally(notes, classes, len(used)), 1)
+def _views(
+    own: Placed, own_sound: np.ndarray, others: Placed, other_sound: np.ndarray, band: Company
+) -> list[tuple[np.ndarray, bool]]:
+    """Each way of comparing beats, [beats, any], and whether it is of the part itself."""
+    pitches, drums = own.notes[:, PITCH], own.beats.place(band.drums)
+    chords = BITS[band.chord_masks[:, :2]].reshape(own.beats.count, -1)
+    return [
+        (own.pattern(pitches), True),
+        (own.pattern(0), True),
+        (own.pattern(np.diff(pitches, prepend=0) + 128), True),
+        (np.sqrt(own_sound), True),
+        (others.pattern(others.notes[:, PITCH]), False),
+        (np.sqrt(other_sound), False),
+        (own.pattern((pitches - band.chords[own.beat, BASS]) % 12), True),
+        (chords, False),
+        (others.pattern(others.notes[:, ROLE]), False),
+        (drums.pattern(PIECE_OF_PITCH[band.drums[:, PITCH]]), False),
+    ]
 
-    intervals = np.diff(own[:, PITCH], prepend=0) + 128
-    own_views = [table(own, own[:, PITCH]), table(own, 0), table(own, intervals), np.sqrt(own_sound)]
-    other_views = [table(others, others[:, PITCH]), np.sqrt(other_sound)]
 
-    return beats.overlaps(own_views, other_views, source, both_known, aligned)
+def _overlaps(beats: Beats, views: list[tuple[np.ndarray, np.ndarray]], source: np.ndarray) -> np.ndarray:
+    """[shifts, views + 1, zones + 1]: the overlap of each zone with its shifted self, and how much was compared.
+
+    `source` [shifts, beats] is the beat that each is compared with, and each view comes with where that is valid.
+    """
+    beat = np.arange(beats.count)
+    zone = np.searchsorted(_ZONE_EDGES, beat - np.clip(beat, beats.gap.start, beats.gap.stop - 1), side="right")
+    zones = np.column_stack([np.eye(ZONES)[zone], np.ones(beats.count)]).astype(np.float32)
+    products, valid = np.stack([view @ view.T for view, _ in views]), np.stack([valid for _, valid in views])
+    sizes = products.diagonal(axis1=1, axis2=2)
+    shared = (products.reshape(len(valid), -1).take(beat * beats.count + source, axis=1) * valid) @ zones
+    overlap = 2 * shared / (((sizes[:, None] + sizes.take(source, axis=1)) * valid) @ zones + 1)
+    return np.concatenate([overlap, valid[:1] @ zones / np.maximum(zones.sum(axis=0), 1)]).swapaxes(0, 1)
 
 
 def _shifted_notes(own: np.ndarray, starts: np.ndarray, length: int) -> np.ndarray:
-    """[echoes, notes]: what each source plays, moved into the gap. Zero pads: no query is below it."""
-    before = np.concatenate([[NO_PITCH], own[:-1, PITCH]])[: len(own)]
-    packed = np.append(own[:, ONSET] * ONSET_UNIT + own[:, PITCH] * PITCH_UNIT + own[:, DURATION] * 256 + before, 0)
-    first, last = np.searchsorted(own[:, ONSET], [starts, starts + length])
+    """[echoes, (by pitch, by rank), notes]: what each source plays, moved into the gap. Zeros pad it."""
+    onsets, pitches = own[:, ONSET], own[:, PITCH]
+    rank = np.minimum(np.arange(len(own)) - np.searchsorted(onsets, onsets), RANKS - 1)
+    distance = np.minimum(np.diff(onsets, append=NO_SOURCE), WAIT)
+    common = onsets * ONSET_UNIT + distance * FIELD_UNITS[2] + own[:, DURATION] * FIELD_UNITS[3]
+    packed = np.zeros((2, len(own) + 1), np.int64)
+    packed[0, :-1] = common + pitches * ORDER_UNIT + np.append(NO_PITCH, pitches)[:-1]
+    packed[1, :-1] = common + rank * ORDER_UNIT + pitches
+    first, last = np.searchsorted(onsets, [starts, starts + length])
     index = first[:, None] + np.arange((last - first).max() + 1)
-    shifted = packed[np.minimum(index, len(own))] - starts[:, None] * ONSET_UNIT
-    return np.where(index < last[:, None], shifted + 1, 0)
+    shifted = packed[:, np.minimum(index, len(own))] - starts[:, None] * ONSET_UNIT
+    return np.where(index < last[:, None], shifted + 1, 0).swapaxes(0, 1)

@@ -10,13 +10,14 @@ from torch.nn.functional import relu
 
 from ..decoding.blocks import barred, embedding
 from ..music.encoded import PITCHES
-from .echo_notes import Offer, Sequel, Step, flags
-from .echo_sources import ECHO_FEATURES, ECHOES, HITS, MAX_SHIFT_BARS
+from .echo_moves import MOVES
+from .echo_notes import MATCHES, PROPOSALS, Offer, Sequel, Step
+from .echo_sources import DECAYS, ECHO_FEATURES, ECHOES, HITS, MAX_SHIFT_BARS
 from .tokens import DISTANCES
 
-WIDTH = 32
-_DECAYS = (0.0, 0.6, 0.92)
+WIDTH = 48
 _DURATION_CODES = 32  # all that five bits can hold
+_SOON = 6  # steps
 
 
 def _bonus(classes: Tensor, weights: Tensor, size: int) -> Tensor:
@@ -34,16 +35,16 @@ class Echoes(nn.Module):
         self.shift = embedding(2 * MAX_SHIFT_BARS + 1, WIDTH, 0.1)
         self.compare = nn.Linear(WIDTH, WIDTH)
         self.draft_weight = nn.Linear(WIDTH, 1)
-        self.running = nn.Linear(HITS * len(_DECAYS) + 4, WIDTH)
+        self.running = nn.Linear(HITS * len(DECAYS) + 7, WIDTH)
         self.trust = nn.Linear(WIDTH, 1)
-        self.proposal = embedding(PITCHES + _DURATION_CODES, width)
+        self.proposal = embedding(2 * PITCHES + _DURATION_CODES, width)  # a pitch, a duration and a moved pitch
         self.summary = nn.Linear(WIDTH, width)
         self.from_decoder = nn.Linear(width + WIDTH, WIDTH)
         self.refine = nn.Linear(WIDTH, WIDTH)
-        self.pitch_weights = nn.Linear(WIDTH, 4)
-        self.after_pitch = nn.Linear(6, WIDTH)
-        self.time_weights = nn.Linear(WIDTH, 4)
-        self.register_buffer("decays", torch.tensor(_DECAYS)[:, None, None], persistent=False)
+        self.pitch_weights = nn.Linear(WIDTH, 2 * PROPOSALS + 1)
+        self.after_pitch = nn.Linear(MATCHES, WIDTH)
+        self.time_weights = nn.Linear(WIDTH, 6)
+        self.register_buffer("decays", torch.tensor(DECAYS), persistent=False)
 
     def sources(self, features: Tensor, bars: Tensor) -> Tensor:
         """[batch, echoes, WIDTH]: each shift, in the light of the best of the others."""
@@ -56,30 +57,47 @@ class Echoes(nn.Module):
         weights = (self.draft_weight(relu(sources)).transpose(1, 2) + barred(known)).softmax(dim=-1) * known
         return _bonus(echo_beats.clamp(min=0), weights, beats.shape[1]) @ beats
 
-    def state(self, sources: Tensor, offer: Offer, step: Step, is_open: Tensor, hits: Tensor, ages: Tensor) -> Tensor:
-        """[batch, steps, echoes, WIDTH]. `hits` [batch, past, ...] count where `ages` [steps, past] are over 0."""
-        fade = (1 - self.decays) * self.decays ** (ages - 1).clamp(min=0) * (ages > 0)
-        agreement = (fade @ hits[:, None]).permute(0, 2, 3, 1).reshape(hits.shape[0], -1, ECHOES, HITS * len(_DECAYS))
-        now = flags(offer.delay == 0, offer.delay <= 6, offer.held == step.last_pitch[..., None], is_open > 0)
-        return relu(sources[:, None] + self.running(torch.cat([agreement, now.to(agreement.dtype)], dim=-1)))
+    def agreements(self, hits: Tensor) -> Tensor:
+        """[batch, steps, echoes, HITS, decays]: the running shares before each step, for all steps at once."""
+        index = torch.arange(hits.shape[1], device=hits.device)
+        ages, decays = index[:, None] - index, self.decays[:, None, None]
+        fade = (1 - decays) * decays ** (ages - 1).clamp(min=0) * (ages > 0)
+        return (fade @ hits.flatten(2)[:, None]).permute(0, 2, 3, 1).unflatten(2, (ECHOES, HITS))
+
+    def next_agreement(self, agreement: Tensor, hits: Tensor) -> Tensor:
+        """The same, one step at a time."""
+        return agreement * self.decays + hits[..., None] * (1 - self.decays)
+
+    def state(self, sources: Tensor, offer: Offer, step: Step, openness: Tensor, agreement: Tensor) -> Tensor:
+        """[batch, steps, echoes, WIDTH]. `openness` says whether each source is known, and on the same chord."""
+        now = [
+            offer.delays == 0,
+            offer.delays[..., :1] <= _SOON,
+            offer.held == step.last_pitch[..., None, None],
+            offer.pitches[..., 2:3] == offer.pitches[..., 3:4],
+        ]
+        features = [agreement.flatten(3).float(), torch.cat(now, dim=-1).float(), openness]
+        return relu(sources[:, None] + self.running(torch.cat(features, dim=-1)))
 
     def hint(self, offer: Offer, state: Tensor) -> tuple[Tensor, Tensor]:
         """The trusted proposals as an input to the decoder, and the trusted echoes' state."""
         trust = self.trust(state).softmax(dim=2)
         pooled = (trust * state).sum(dim=2)
-        classes = torch.stack([offer.pitch, offer.duration + PITCHES], dim=-1)
-        weights = (trust * (offer.delay == 0)[..., None]).expand(-1, -1, -1, 2)
+        moved = offer.pitches[..., -MOVES : 1 - MOVES] + (PITCHES + _DURATION_CODES)
+        classes = torch.cat([offer.pitches[..., :1], offer.durations[..., :1] + PITCHES, moved], dim=-1)
+        weights = trust * (offer.delays == 0)
+        weights = torch.cat([weights[..., :1], weights], dim=-1)
         proposed = _bonus(classes, weights, self.proposal.num_embeddings) @ self.proposal.weight
         return proposed + self.summary(pooled), pooled
 
     def pitch_bonus(self, offer: Offer, state: Tensor, hidden: Tensor, pooled: Tensor) -> tuple[Tensor, Tensor]:
         """Bonuses for 128 pitches and then 12 pitch classes, and the state for `time_bonus`."""
         state = self.refine(state) + self.from_decoder(torch.cat([hidden, pooled], dim=-1))[:, :, None]
-        classes = torch.stack([offer.pitch, offer.moved, offer.held, offer.pitch.fmod(12) + PITCHES], dim=-1)
+        classes = torch.cat([offer.pitches, offer.held, offer.pitches.fmod(12) + PITCHES], dim=-1)
         return _bonus(classes, self.pitch_weights(relu(state)), PITCHES + 12), state
 
     def time_bonus(self, offer: Offer, sequel: Sequel, state: Tensor) -> Tensor:
         """Bonuses for distances and then durations."""
         weights = self.time_weights(relu(state + self.after_pitch(sequel.matches)))
-        classes = torch.cat([sequel.distances, offer.duration[..., None] + DISTANCES], dim=-1)
+        classes = torch.cat([sequel.distances, offer.durations + DISTANCES], dim=-1)
         return _bonus(classes, weights, DISTANCES + _DURATION_CODES)

@@ -10,10 +10,9 @@ from ..decoding.blocks import Tensors, barred, next_caches, read_caches, rows
 from ..decoding.sampling import choose
 from ..music.grid import STEPS
 from ..runtime.batching import DISCOURAGED
-from . import echo_notes
-from .echo_notes import Step
+from .echo_notes import Step, hits
 from .network import Config, Network
-from .tokens import END, NO_DURATION, NO_PITCH, REACH, WAIT
+from .tokens import END, NO_DURATION, NO_PITCH, RANKS, WAIT
 
 _MOST_LOST = 50.0  # less than any rule
 _PACE_PULL, _MOST_BEATS_BEHIND = 2.5, 3.0
@@ -27,17 +26,18 @@ def step(network: Network, given: Tensors) -> Tensors:
     """`given` holds the problem, its encoding, the tables and script of rules.py, the noise and the state."""
     *place, row, done, count, stacked = given["cursor"][:, None].unbind(-1)
     onset, sounds, last_pitch, last_duration, last_distance, floor = place
+    rank = stacked.clamp(max=RANKS - 1)
     count, stacked = count + sounds, stacked + sounds  # notes in all, and in this chord
     remaining = given["gap_length"][:, None] - onset
-    now = Step(onset, remaining, sounds > 0, last_pitch, last_duration, last_distance, floor)
+    now = Step(onset, remaining, sounds > 0, last_pitch, last_duration, last_distance, floor, rank)
     script = rows(given["script"], row).unbind(dim=-1)
     lowest, highest, _, _, _, _, kept_duration, sounds_until = script
 
-    offer = echo_notes.offer(given["echo_notes"], given["echo_shifts"], given["written"][:, None], now)
-    ages = torch.arange(REACH, 0, -1, device=onset.device)[None]
+    moment = network.moment(given, onset)
+    offer = network.lookup.offer(given, given["written"][:, None], now, moment.gap_beat)
     seen, caches = read_caches(given, len(network.decoder))
     mask = torch.cat([given["memory_mask"], seen], dim=-1)
-    reading = network.read(given, now, offer, given["hits"], ages, mask, caches)
+    reading = network.read(given, now, moment, offer, given["agreement"], mask, caches)
 
     pitches = network.pitches
     free = (pitches >= floor[..., None]) & (given["free_at"][:, None] <= onset[..., None])
@@ -50,8 +50,8 @@ def step(network: Network, given: Tensors) -> Tensors:
     pitch = choose(preferred + barred(allowed) + ~fits * DISCOURAGED, given["pitch_noise"][:, None])
     pitch = torch.where(now.sounds, pitch, NO_PITCH)
 
-    sequel = echo_notes.sequel(offer, now, pitch)
-    after = network.after(given, now, offer, sequel, reading, pitch)
+    sequel = network.lookup.sequel(offer, now, pitch)
+    after = network.after(given, now, moment, offer, sequel, reading, pitch)
     above = pitches > pitch[..., None]
     is_full = (stacked >= given["largest_chord"][:, None])[..., None]
     rules = _distance_rules(network, given, now, script, _any(allowed & above), _any(locked & above), is_full)
@@ -78,8 +78,10 @@ def step(network: Network, given: Tensors) -> Tensors:
         "done": finished,
         "next_cursor": torch.cat(cursor, dim=1),
         "next_free_at": torch.where(pitches == pitch, sounds_until, given["free_at"]),
-        "next_written": torch.cat([given["written"][:, 1:], echo_notes.pack(now, pitch, duration)], dim=1),
-        "next_hits": torch.cat([given["hits"][:, 1:], echo_notes.hits(offer, sequel, distance, duration)], dim=1),
+        "next_written": torch.cat(
+            [given["written"][..., 1:], network.lookup.pack(now, pitch, duration, distance)], dim=2
+        ),
+        "next_agreement": network.echoes.next_agreement(given["agreement"], hits(offer, sequel, distance, duration)),
         **next_caches(seen, reading.caches),
     }
 
@@ -140,6 +142,7 @@ VARYING = {
     **dict.fromkeys(
         ("script", "gap_places", "gap_clock", "onset_use", "pitch_rules", "open_onsets", "deadlines"), (1,)
     ),
-    **dict.fromkeys(("echo_notes", "memory_values"), (2,)),
-    **dict.fromkeys(("memory_keys", "memory_mask"), (3,)),
+    **dict.fromkeys(("moments", "clear", "echo_moves"), (1,)),
+    **dict.fromkeys(("memory_values",), (2,)),
+    **dict.fromkeys(("echo_notes", "memory_keys", "memory_mask"), (3,)),
 }

@@ -10,16 +10,19 @@ from torch.nn.functional import cross_entropy, gelu, pad
 from ..decoding.blocks import Block, Fields, Heads, Memory, Rotary, Tensors, barred, embedding, rows
 from ..music.encoded import DURATIONS, PITCHES
 from ..music.grid import STEPS
-from . import echo_notes
-from .echo_notes import Offer, Sequel, Step, whole_part
-from .echo_sources import NO_SOURCE
+from .company import BITS, MASKS, STRIKES, VOICES
+from .echo_notes import Lookup, Offer, Sequel, Step, hits, whole_part
+from .echo_sources import ECHOES, NO_SOURCE
 from .echoes import Echoes
+from .marks import MARK_CLASSES
 from .problem import BEAT_FEATURES, NEIGHBOURS
-from .tokens import DISTANCES, END, MARK_CLASSES, NO_DURATION, NO_PITCH, REACH, WAIT
+from .repertoire import REPERTOIRE_SHAPE
+from .tokens import DISTANCES, END, NO_DURATION, NO_PITCH, RANKS, REACH, WAIT
 
 PERIODS_IN_BARS = (1 / 8, 1 / 4, 1 / 2, 1, 1, 2, 4, 8, 16, 64)
 _PLACES = 4 * STEPS
-BEAT_PLACES = (_PLACES, 16)
+_INTERVALS = 49  # two octaves either way
+_AHEAD = 32  # sixteenths to the gap's end that are told apart
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,16 @@ class Config:
     encoder_layers: int
     decoder_layers: int
     dropout: float = 0.0
+
+
+class Moment(NamedTuple):
+    """Where a step stands, and what the band does there; each [batch, steps, ...]."""
+
+    place: Tensor  # in the bar
+    beat: Tensor  # of the window
+    gap_beat: Tensor
+    last_pitches: Tensor  # [VOICES]
+    classes: Tensor  # [MASKS, 12]: the chord's tones, what each voice holds, and so on; see `Company.moments`
 
 
 class Reading(NamedTuple):
@@ -45,22 +58,27 @@ class AfterPitch(NamedTuple):
     hidden: Tensor
     distance_logits: Tensor
     duration_bonus: Tensor
+    clear: Tensor  # [batch, steps, 2]: for how long the pitch rubs against nothing, and stays in the chord
 
 
 class Network(nn.Module):
     pitches: Tensor
     distances: Tensor
+    durations: Tensor
     legato: Tensor
+    intervals: Tensor
+    bits: Tensor
+    ways: Tensor
 
     def __init__(self, config: Config) -> None:
         super().__init__()
         self.config, width = config, config.width
         self.rotary = Rotary(width // config.heads, PERIODS_IN_BARS)
-        self.echoes = Echoes(width)
+        self.lookup, self.echoes = Lookup(), Echoes(width)
         self.marks = Fields(MARK_CLASSES, width)
         self.beat = nn.Linear(BEAT_FEATURES, width)
         nn.init.normal_(self.beat.weight, std=0.15)
-        self.beat_place = Fields(BEAT_PLACES, width)
+        self.beat_place = Fields([_PLACES, 16], width)
         self.draft = nn.Linear(width, width, bias=False)
         self.neighbour = Fields([_PLACES, PITCHES, len(DURATIONS), 2 * NEIGHBOURS], width)
         self.encoder, self.decoder = (
@@ -70,36 +88,36 @@ class Network(nn.Module):
         self.encoder_norm, self.decoder_norm = nn.LayerNorm(width), nn.LayerNorm(width)
         self.memory = Heads(width, config.heads, sets=2, turned=1)
         self.aligned = nn.Linear(width, width, bias=False)
-        self.step = Fields([_PLACES, 33, 2, PITCHES + 1, 12, NO_DURATION + 1, DISTANCES], width)
+        self.step = Fields([_PLACES, _AHEAD + 1, 2, PITCHES + 1, 12, NO_DURATION + 1, DISTANCES, RANKS], width)
+        self.band = nn.Linear(MASKS * 12, width, bias=False)
 
-        self._pitch_sizes = [
-            PITCHES,
-            12,
-            49,
-            4,
-            2,
-        ]  # absolute, class, interval, and weights for the context's use
+        # The pitch, its class, its intervals from our last pitch and the other voices', and then weights for what
+        # is known of each candidate: the context's use of the pitch, of its class, and the moment's masks.
+        self._pitch_sizes = [PITCHES, 12, (1 + VOICES) * _INTERVALS, 4, 2, MASKS]
         self.pitch_head = nn.Linear(width, sum(self._pitch_sizes))
-        self.chosen_pitch = Fields([PITCHES + 1, 49], width)
+        self.chosen_pitch = Fields([PITCHES + 1, _INTERVALS], width)
+        self.chosen_class = nn.Linear(MASKS, width, bias=False)
         self.after_pitch = nn.Linear(width, width)
-        self._distance_sizes = [
-            DISTANCES,
-            _PLACES,
-            4,
-        ]  # the distance, where it lands, the context's use of there
+        # The distance, where it lands, and weights for the part's use of that place and for who else strikes there.
+        self._distance_sizes = [DISTANCES, _PLACES, 4 + STRIKES]
         self.distance_head = nn.Linear(width, sum(self._distance_sizes))
         self.chosen_distance = embedding(DISTANCES, width)
-        self._duration_sizes = [
-            len(DURATIONS),
-            4,
-            2,
-        ]  # the duration, the context's use, legato and repetition
+        # The duration, and weights for the context's use of it, legato, repetition, rubbing and leaving the chord.
+        self._duration_sizes = [len(DURATIONS), 4, 4]
         self.duration_head = nn.Linear(width, sum(self._duration_sizes))
 
-        self.register_buffer("pitches", torch.arange(PITCHES), persistent=False)
-        self.register_buffer("distances", torch.arange(WAIT + 1), persistent=False)
-        legato = torch.arange(DISTANCES)[:, None] == torch.tensor(DURATIONS)
-        self.register_buffer("legato", legato.float(), persistent=False)
+        pitches = torch.arange(PITCHES)
+        constants = {
+            "pitches": pitches,
+            "distances": torch.arange(WAIT + 1),
+            "durations": torch.tensor(DURATIONS),
+            "legato": (torch.arange(DISTANCES)[:, None] == torch.tensor(DURATIONS)).float(),
+            "intervals": _interval(pitches, torch.arange(PITCHES + 1)[:, None]),
+            "bits": torch.tensor(BITS),
+        }
+        for name, constant in constants.items():
+            self.register_buffer(name, constant, persistent=False)
+        self.register_buffer("ways", torch.zeros(REPERTOIRE_SHAPE, dtype=torch.uint8))  # see repertoire.py
 
     def encode(self, problem: Tensors) -> Tensors:
         sources = self.echoes.sources(problem["echo_features"], problem["echo_bars"])
@@ -122,25 +140,30 @@ class Network(nn.Module):
             "aligned": self.aligned(x) + marks,
         }
 
+    def moment(self, given: Tensors, onset: Tensor) -> Moment:
+        where, last_pitches, masks = rows(given["moments"], onset).long().split([3, VOICES, MASKS], dim=-1)
+        place, beat, gap_beat = where.unbind(dim=-1)
+        return Moment(place, beat, gap_beat, last_pitches, self.bits[masks])
+
     def read(
         self,
         given: Tensors,
         step: Step,
+        moment: Moment,
         offer: Offer,
-        hits: Tensor,
-        ages: Tensor,
+        agreement: Tensor,
         mask: Tensor,
         caches: list[Memory] | None = None,
     ) -> Reading:
         """`given` is the problem with its encoding; `mask` covers the encoder's positions and then our own."""
-        place, beat = rows(given["gap_places"], step.onset).unbind(dim=-1)
-        state = self.echoes.state(given["sources"], offer, step, rows(given["echo_open"], beat), hits, ages)
+        openness = rows(given["echo_open"], moment.gap_beat).reshape(*moment.beat.shape, ECHOES, 2)
+        state = self.echoes.state(given["sources"], offer, step, openness, agreement)
         hint, pooled = self.echoes.hint(offer, state)
 
-        remaining = whole_part(step.remaining, 6).clamp(0, 32)
+        remaining = whole_part(step.remaining, STEPS // 4).clamp(0, _AHEAD)
         last = [step.last_pitch, step.last_pitch.fmod(12), step.last_duration, step.last_distance]
-        x = self.step(torch.stack([place, remaining, step.sounds.long(), *last], dim=-1))
-        x = x + rows(given["aligned"], beat) + hint
+        x = self.step(torch.stack([moment.place, remaining, step.sounds.long(), *last, step.rank], dim=-1))
+        x = x + rows(given["aligned"], moment.beat) + hint + self.band(moment.classes.flatten(2))
         turn = self.rotary(given["gap_clock"].gather(1, step.onset))
         memory, new_caches = (given["memory_keys"], given["memory_values"]), []
         for layer, block in enumerate(self.decoder):
@@ -148,37 +171,45 @@ class Network(nn.Module):
             new_caches.append(cache)
         hidden = self.decoder_norm(x)
 
-        absolute, chroma, interval, pitch_use, chroma_use = self.pitch_head(hidden).float().split(self._pitch_sizes, -1)
+        heads = self.pitch_head(hidden).float().split(self._pitch_sizes, dim=-1)
+        absolute, chroma, intervals, pitch_use, chroma_use, mask_weights = heads
         bonus, state = self.echoes.pitch_bonus(offer, state, hidden, pooled)
         chroma = chroma + bonus[..., PITCHES:] + chroma_use @ given["chroma_use"].transpose(1, 2)
+        chroma = chroma + (mask_weights[..., None] * moment.classes).sum(dim=2)
         logits = absolute + bonus[..., :PITCHES] + chroma.repeat(1, 1, 11)[..., :PITCHES]
-        logits = logits + interval.gather(2, _interval(self.pitches, step.last_pitch[..., None]))
+        from_each = self.intervals[torch.cat([step.last_pitch[..., None], moment.last_pitches], dim=-1)]
+        logits = logits + intervals.reshape(*from_each.shape[:3], _INTERVALS).gather(3, from_each).sum(dim=2)
         logits = logits + pitch_use @ given["pitch_use"].transpose(1, 2)
         return Reading(hidden, state, logits + barred(self.pitches >= step.floor[..., None]), new_caches)
 
     def after(
-        self, given: Tensors, step: Step, offer: Offer, sequel: Sequel, reading: Reading, pitch: Tensor
+        self, given: Tensors, step: Step, moment: Moment, offer: Offer, sequel: Sequel, reading: Reading, pitch: Tensor
     ) -> AfterPitch:
         bonus = self.echoes.time_bonus(offer, sequel, reading.echo_state)
         chosen = self.chosen_pitch(torch.stack([pitch, _interval(pitch, step.last_pitch)], dim=-1))
-        hidden = self.after_pitch(reading.hidden) + chosen
+        pitch_class = pitch.fmod(12)
+        standing = moment.classes.gather(3, pitch_class[..., None, None].expand(-1, -1, MASKS, 1))[..., 0]
+        hidden = self.after_pitch(reading.hidden) + chosen + self.chosen_class(standing)
         plain, landing, use = self.distance_head(gelu(hidden)).float().split(self._distance_sizes, dim=-1)
 
         landings = step.onset[..., None] + self.distances  # [batch, steps, WAIT + 1]
         flat = landings.flatten(1)
-        places = given["gap_places"][..., 0].gather(1, flat).view_as(landings)
+        places = given["gap_places"].gather(1, flat).view_as(landings)
         used = (use @ given["onset_use"].transpose(1, 2)).gather(2, landings)
         moving = (landing.gather(2, places) + used) * (self.distances > 0)
         inside = barred(self.distances < step.remaining[..., None])
         logits = plain + bonus[..., :DISTANCES] + pad(moving + inside, (0, 1))
-        return AfterPitch(hidden, logits, bonus[..., DISTANCES : DISTANCES + len(DURATIONS)])
+        clear = rows(given["clear"], step.onset * 12 + pitch_class).long()
+        return AfterPitch(hidden, logits, bonus[..., DISTANCES : DISTANCES + len(DURATIONS)], clear)
 
     def duration_logits(self, given: Tensors, step: Step, after: AfterPitch, distance: Tensor) -> Tensor:
         hidden = gelu(after.hidden + self.chosen_distance(distance))
         plain, use, habits = self.duration_head(hidden).float().split(self._duration_sizes, dim=-1)
         same = self.pitches[: len(DURATIONS)] == step.last_duration[..., None]
         logits = plain + after.duration_bonus + use @ given["duration_use"].transpose(1, 2)
-        return logits + 3 * (habits[..., :1] * self.legato[distance] + habits[..., 1:] * same)
+        traits = torch.cat([same[:, :, None], self.durations > after.clear[..., None]], dim=2).float()
+        traits = torch.cat([self.legato[distance][:, :, None], traits], dim=2)
+        return logits + 3 * (habits[..., None] * traits).sum(dim=2)
 
     def logits(self, batch: Tensors) -> tuple[Tensor, Tensor, Tensor]:
         """Pitch, distance and duration logits for every step of `batch["steps"]` at once."""
@@ -194,18 +225,21 @@ class Network(nn.Module):
         last_distance = pad(distance, (1, 0), value=END)[:, :-1]
         in_chord = (last_distance == 0) & pad(sounds, (1, 0))[:, :-1]
         remaining = batch["gap_length"][:, None] - onset
-        step = Step(onset, remaining, sounds, last_pitch, last_duration, last_distance, in_chord * (last_pitch + 1))
+        rank = (index - (index * ~in_chord).cummax(dim=1).values).clamp(max=RANKS - 1)
+        floor = in_chord * (last_pitch + 1)
+        step = Step(onset, remaining, sounds, last_pitch, last_duration, last_distance, floor, rank)
 
-        written = pad(echo_notes.pack(step, pitch, duration), (REACH, 0), value=-NO_SOURCE).unfold(1, REACH, 1)
-        offer = echo_notes.offer(batch["echo_notes"], batch["echo_shifts"], written[:, :-1, -len(index) :], step)
-        sequel = echo_notes.sequel(offer, step, pitch)
-        hits = echo_notes.hits(offer, sequel, distance, duration)
+        moment = self.moment(given, onset)
+        packed = pad(self.lookup.pack(step, pitch, duration, distance), (REACH, 0), value=-NO_SOURCE)
+        offer = self.lookup.offer(given, packed.unfold(2, REACH, 1)[:, :, :-1].transpose(1, 2), step, moment.gap_beat)
+        sequel = self.lookup.sequel(offer, step, pitch)
+        agreement = self.echoes.agreements(hits(offer, sequel, distance, duration))
         ages = index[:, None] - index
         own_mask = barred((ages >= 0) & (ages < REACH)).expand(len(onset), 1, -1, -1)
         mask = torch.cat([given["memory_mask"].expand(-1, -1, len(index), -1), own_mask], dim=-1)
 
-        reading = self.read(given, step, offer, hits, ages * (ages <= REACH), mask)
-        after = self.after(given, step, offer, sequel, reading, pitch)
+        reading = self.read(given, step, moment, offer, agreement, mask)
+        after = self.after(given, step, moment, offer, sequel, reading, pitch)
         return reading.pitch_logits, after.distance_logits, self.duration_logits(given, step, after, distance)
 
     def loss(self, batch: Tensors) -> Tensor:
@@ -213,12 +247,14 @@ class Network(nn.Module):
         _, pitch, duration, distance = batch["steps"].unbind(dim=-1)
         present = batch["step_present" if self.training or "step_compared" not in batch else "step_compared"] > 0
         sounds = present & (pitch != NO_PITCH)
-        pitch_logits, distance_logits, duration_logits = self.logits(batch)
-        return (
-            cross_entropy(pitch_logits[sounds], pitch[sounds], reduction="sum")
-            + cross_entropy(distance_logits[present], distance[present], reduction="sum")
-            + cross_entropy(duration_logits[sounds], duration[sounds], reduction="sum")
-        ) / sounds.sum()
+        heads = zip(self.logits(batch), (pitch, distance, duration), (sounds, present, sounds), strict=True)
+        losses = [
+            cross_entropy(
+                logits.flatten(0, 1), torch.where(counts, truth, -1).flatten(), ignore_index=-1, reduction="sum"
+            )
+            for logits, truth, counts in heads
+        ]
+        return torch.stack(losses).sum() / sounds.sum()
 
 
 def _interval(pitch: Tensor, last_pitch: Tensor) -> Tensor:

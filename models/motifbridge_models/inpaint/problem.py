@@ -11,14 +11,21 @@ import numpy as np
 from ..music.encoded import DURATION, DURATIONS, ONSET, PITCH, PITCHES, between
 from ..music.grid import STEPS
 from ..music.key import Key
+from ..music.progression import TONES
 from ..runtime.batching import Arrays
-from .echo_sources import Beats, echo_sources
-from .tokens import NO_DURATION, NO_PITCH, WAIT, Marks
+from . import company
+from .beats import Beats, Placed
+from .company import BITS, Company
+from .echo_sources import echo_sources
+from .marks import Marks
+from .tokens import NO_DURATION, NO_PITCH, WAIT
 
 MAX_GAP_BARS = 4  # a wider gap is written in turns
 MAX_WINDOW_STEPS = 112 * STEPS
 NEIGHBOURS = 8  # notes on each side of the gap that the encoder reads one by one
-BEAT_FEATURES = 2 * (PITCHES + 48 + 24 + 12) + len(DURATIONS) + 3
+# What a bar can be known for, as bits. A bar that has neither of the first two is left to the model.
+FILL, NO_FILL, OPENS_SECTION, CLOSES_SECTION = 1, 2, 4, 8
+BEAT_FEATURES = 2 * (PITCHES + 48 + 24 + 12) + len(DURATIONS) + 3 + company.BEAT_FEATURES + 4
 
 
 @dataclass(frozen=True)
@@ -26,9 +33,10 @@ class Problem:
     """A window of whole bars. Times are grid steps from the window's first bar line."""
 
     own: np.ndarray  # the encoded part that has the gap, without its hidden notes
-    others: np.ndarray  # the context parts, merged
+    company: Company
     bar_lines: np.ndarray  # [bars + 1]
     hidden: np.ndarray  # [bars], true for this gap and for any still to be filled
+    cues: np.ndarray  # [bars] of the bits above
     first: int  # the gap's bars, as indices: first <= bar < last
     last: int
     marks: Marks
@@ -42,83 +50,98 @@ class Problem:
         return int(self.bar_lines[self.last])
 
     @property
+    def drums(self) -> bool:
+        return self.marks.role == "drums"
+
+    @property
     def leads_somewhere(self) -> bool:
         """Whether the part has music after the gap."""
         return bool((self.own[:, ONSET] >= self.end).any())
 
     @cached_property
     def beats(self) -> Beats:
-        return Beats.of(self.bar_lines, self.hidden, self.start, self.end)
+        return Beats.of(self.bar_lines, self.hidden, self.first, self.last)
 
-    def beat_flags(self, others: np.ndarray) -> np.ndarray:
-        """[beats, (hidden, in the gap, has context parts)]"""
-        return np.stack([self.beats.hidden, self.beats.in_gap, np.full(self.beats.count, len(others) > 0)], 1)
-
-    def frame(self) -> Arrays:
-        """The marks and where each beat lies, which the encoder and the sketcher read alike."""
-        return {
-            "marks": self.marks.classes(),
-            "beat_places": self._places(self.beats.starts),
-            "beat_clock": self.clock(self.beats.starts),
-            "beat_present": np.ones(self.beats.count, np.float32),
-        }
-
-    def detected_key(self) -> Key:
-        notes = np.concatenate([self.own, self.others])
+    def detected_key(self) -> Key | None:
+        notes = np.concatenate([self.own[: 0 if self.drums else None], self.company.pitched[:, :3]])
         weights = np.minimum(DURATIONS[notes[:, DURATION]], 2 * STEPS) + STEPS / 4
-        return Key.from_chroma(np.bincount(notes[:, PITCH] % 12, weights, 12).tolist())
+        chroma = np.bincount(notes[:, PITCH] % 12, weights, 12) + STEPS * BITS[self.company.chords[:, TONES]].sum(0)
+        return Key.from_chroma(chroma.tolist()) if chroma.any() else None
 
     def arrays(self, transposition: int) -> Arrays:
-        own, others = transposed(self.own, transposition), transposed(self.others, transposition)
+        """Drums are never transposed."""
+        own, band = transposed(self.own, 0 if self.drums else transposition), self.company.transposed(transposition)
         beats = self.beats
-        own_sound, other_sound = beats.sounding(own), beats.sounding(others)
-        durations, flags = beats.tally(own, own[:, DURATION], len(DURATIONS)), self.beat_flags(others)
-        features = [*_onsets(own, beats), own_sound, *_onsets(others, beats), other_sound, durations, flags]
+        placed, others = beats.place(own), beats.place(band.pitched)
+        own_sound, other_sound = (part.sounding(part.notes[:, PITCH] % 12, 12) for part in (placed, others))
+        cues = BITS[self.cues[beats.bar], :4]
+        features = [
+            *(*_onsets(placed), own_sound, *_onsets(others), other_sound),
+            placed.tally(own[:, DURATION], len(DURATIONS)),
+            np.stack([beats.hidden, beats.in_gap, np.full(beats.count, len(band.pitched) > 0)], axis=1),
+            *(*band.beat_features(beats), cues),
+        ]
 
         before, after = own[own[:, ONSET] < self.start], own[own[:, ONSET] >= self.end]
         neighbours = np.concatenate([before[-NEIGHBOURS:], after[:NEIGHBOURS]])
         rank = np.arange(len(neighbours)) + NEIGHBOURS - len(before[-NEIGHBOURS:])
-        ahead = np.arange(self.start, self.end + WAIT + 1)
         nearby = between(own, self.start - 16 * STEPS, self.end + 16 * STEPS)
+        ahead, length = np.arange(self.start, self.end + WAIT + 1), self.end - self.start  # past any distance
+        places, beat = self._places[ahead], beats.at(ahead[:length])
+        strikes = band.strikes(beats, ahead, cues[:, 0])
+        moments, clear = band.moments(beats, self.start, self.end, strikes)
         return {
-            **self.frame(),
+            "marks": self.marks.classes(own),
             "beats": np.sqrt(np.concatenate(features, axis=1, dtype=np.float32)),
-            "neighbours": np.column_stack([self._places(neighbours[:, ONSET])[:, 0], neighbours[:, 1:], rank]),
-            "neighbour_clock": self.clock(neighbours[:, ONSET]),
+            "beat_places": np.stack([self._places[beats.starts], self._eighths[beats.bar]], axis=1),
+            "beat_clock": self._clock[beats.starts],
+            "beat_present": np.ones(beats.count, np.float32),
+            "neighbours": np.column_stack([self._places[neighbours[:, ONSET]], neighbours[:, 1:], rank]),
+            "neighbour_clock": self._clock[neighbours[:, ONSET]],
             "neighbour_present": np.ones(len(neighbours), np.float32),
-            # For each step of the gap, and far enough past it for any distance: its place in the bar, and its beat.
-            "gap_places": np.column_stack([self._places(ahead)[:, 0], beats.at(ahead)]),
-            "gap_clock": self.clock(ahead),
-            "gap_length": np.array(self.end - self.start),
+            "gap_places": places,
+            "gap_clock": self._clock[ahead[:length]],
+            "gap_length": np.array(length),
+            "moments": np.column_stack([places[:length], beat, beat - beats.gap.start, moments]).astype(np.int16),
+            "clear": clear,
             "opening": before[-1, 1:] if len(before) else np.array([NO_PITCH, NO_DURATION]),
             "pitch_use": _use([own[:, PITCH], nearby[:, PITCH]], PITCHES),
-            "chroma_use": _use([np.concatenate([own, others])[:, PITCH] % 12], 12),
+            "chroma_use": _use([np.concatenate([own[:, PITCH], band.pitched[:, PITCH]]) % 12], 12),
             "duration_use": _use([own[:, DURATION], nearby[:, DURATION]], len(DURATIONS)),
-            "onset_use": self._onset_use(own, ahead),
-            **echo_sources(own, others, own_sound, other_sound, beats, self.bar_lines, self.first),
+            "onset_use": np.concatenate([*self._onset_use(own, places), strikes], axis=1),
+            **echo_sources(placed, own_sound, others, other_sound, band, self.bar_lines, self.first, self.drums),
         }
 
-    def _bar(self, steps: np.ndarray) -> np.ndarray:
-        return np.clip(np.searchsorted(self.bar_lines, steps, side="right") - 1, 0, len(self.hidden) - 1)
+    @cached_property
+    def _bar_of_step(self) -> np.ndarray:
+        """The last bar goes on for as far as a distance can reach."""
+        lengths = np.diff(self.bar_lines)
+        lengths[-1] += WAIT + 1
+        return np.repeat(np.arange(len(lengths)), lengths)
 
-    def _places(self, steps: np.ndarray) -> np.ndarray:
-        """[steps, (step within its bar, the bar's length in eighths)]"""
-        bar = self._bar(steps)
-        length = self.bar_lines[bar + 1] - self.bar_lines[bar]
-        return np.stack([(steps - self.bar_lines[bar]) % length % (4 * STEPS), np.minimum(length // 12, 15)], 1)
+    @cached_property
+    def _into_bar(self) -> np.ndarray:
+        return np.arange(len(self._bar_of_step)) - self.bar_lines[self._bar_of_step]
 
-    def clock(self, steps: np.ndarray) -> np.ndarray:
-        """Time in bars from the gap, which is what attention measures distance in."""
-        bar = self._bar(steps)
-        within = (steps - self.bar_lines[bar]) / (self.bar_lines[bar + 1] - self.bar_lines[bar])
-        return (bar - self.first + within).astype(np.float32)
+    @cached_property
+    def _places(self) -> np.ndarray:
+        """Each step's place in its bar, or in a whole note of a longer bar."""
+        return self._into_bar % np.diff(self.bar_lines)[self._bar_of_step] % (4 * STEPS)
 
-    def _onset_use(self, own: np.ndarray, ahead: np.ndarray) -> np.ndarray:
-        """How often the part strikes at each step's place in the bar, and in the beat."""
-        struck = self._places(np.unique(own[:, ONSET]))[:, 0]
-        place = self._places(ahead)[:, 0]
-        in_bar, in_beat = _use([struck], 4 * STEPS), _use([struck % STEPS], STEPS)
-        return np.concatenate([in_bar[place], in_beat[place % STEPS]], axis=1)
+    @cached_property
+    def _clock(self) -> np.ndarray:
+        """Each step's time in bars from the gap, which is what attention measures distance in."""
+        bar = self._bar_of_step
+        return (bar - self.first + self._into_bar / np.diff(self.bar_lines)[bar]).astype(np.float32)
+
+    @property
+    def _eighths(self) -> np.ndarray:
+        return np.minimum(np.diff(self.bar_lines) // (STEPS // 2), 15)
+
+    def _onset_use(self, own: np.ndarray, places: np.ndarray) -> list[np.ndarray]:
+        """How often the part strikes at each of those places in the bar, and in the beat."""
+        struck = self._places[np.unique(own[:, ONSET])]
+        return [_use([struck], 4 * STEPS)[places], _use([struck % STEPS], STEPS)[places % STEPS]]
 
 
 def transposed(notes: np.ndarray, semitones: int) -> np.ndarray:
@@ -126,12 +149,12 @@ def transposed(notes: np.ndarray, semitones: int) -> np.ndarray:
     return moved[(moved[:, PITCH] >= 0) & (moved[:, PITCH] < PITCHES)]
 
 
-def _onsets(notes: np.ndarray, beats: Beats) -> list[np.ndarray]:
-    within = beats.within(notes)
+def _onsets(part: Placed) -> list[np.ndarray]:
+    pitches = part.notes[:, PITCH]
     return [
-        beats.tally(notes, notes[:, PITCH], PITCHES),
-        beats.tally(notes, within // 6 * 12 + notes[:, PITCH] % 12, 48),
-        beats.tally(notes, within, STEPS),
+        part.tally(pitches, PITCHES),
+        part.tally(part.within // 6 * 12 + pitches % 12, 48),
+        part.tally(part.within, STEPS),
     ]
 
 

@@ -24,10 +24,10 @@ def _no_notes() -> np.ndarray:
     return np.zeros((0, 3), np.int64)
 
 
-@dataclass
+@dataclass(eq=False)
 class Rules:
     bar_lines: np.ndarray  # of the stretch, from 0
-    pitches: np.ndarray  # [PITCHES], true where allowed
+    pitches: np.ndarray  # [length, PITCHES], true where allowed
     onsets: np.ndarray  # [length], true where a new note may start
     sounding: list[tuple[int, int, int]]  # (pitch, start, end) of notes that stay, and may not be struck again
     largest_chord: int  # unless notes that are kept or locked need more
@@ -54,7 +54,7 @@ class Rules:
             opens[self.original[:, ONSET]] = True
         elif self.closed is not None:
             opens &= ~self.closed
-        table[np.flatnonzero(opens)] = self.pitches
+        table[: self.length] = self.pitches & opens[:, None]
         if self.cadence:
             onset, pitches = self.cadence
             table[onset], table[onset + 1 :] = pitches, 0

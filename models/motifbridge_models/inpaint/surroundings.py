@@ -1,23 +1,24 @@
-"""The music that stays: its grid, texture and key, and the windows of it that the model reads."""
+"""The music that stays: its grid and texture, and the windows of it that the model reads."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from ..music.clip import Clip
-from ..music.encoded import DURATION, DURATIONS, ONSET, between, encode, merge
+from ..music.encoded import DURATION, DURATIONS, ONSET, between, merge
 from ..music.grid import STEP, STEPS
-from ..music.key import Key
 from ..music.note import Note
+from ..music.progression import Progression, beat_lines, to_chord_track
+from .company import Company
 from .gap import Gap
+from .marks import Marks
 from .problem import MAX_GAP_BARS, MAX_WINDOW_STEPS, Problem
-from .tokens import Marks
 
-_MAX_WINDOW_BARS = 28
+MAX_WINDOW_BARS = 28
 _ENOUGH_ONSETS = 8  # fewer say nothing about a clip's grid
 # A spacing in steps, and the places in a beat that only it explains.
 _GRIDS = {12: (12,), 6: (6, 18), 3: (3, 9, 15, 21), 8: (8, 16), 4: (4, 20)}
@@ -28,20 +29,10 @@ class Surroundings:
     clip: Clip
     gap: Gap
     notes: Sequence[Note]  # of part 0, outside the gap
-    lift: int  # whole octaves by which the model hears them moved, towards a range that was asked for
-
-    @cached_property
-    def own(self) -> np.ndarray:
-        return encode(self.notes, self.clip.meter) + np.array([0, self.lift, 0])
-
-    @cached_property
-    def others(self) -> np.ndarray:
-        return merge([encode(part, self.clip.meter) for part in self.clip.parts[1:] if not self.clip.drums])
-
-    @cached_property
-    def key(self) -> Key | None:
-        notes = [*self.notes, *(note for part in self.clip.parts[1:] for note in part)]
-        return Key.detect(notes) if notes else None
+    shown: np.ndarray  # what the model hears of the part, encoded
+    others: np.ndarray  # from `band_notes`
+    chords: Progression = ()
+    cues: Mapping[int, int] = field(default_factory=dict)  # by bar; see Problem
 
     def line(self, bar: int) -> int:
         return self.clip.meter.start(bar) // STEP
@@ -60,18 +51,18 @@ class Surroundings:
 
     def window(self, stretch: range) -> range:
         """As many bars as the model reads, a little more before the stretch than after."""
-        opening = min(self.clip.meter.bar_at(int(self.own[:1, ONSET].min(initial=0)) * STEP), 1)
+        opening = min(self.clip.meter.bar_at(int(self.shown[:1, ONSET].min(initial=0)) * STEP), 1)
         around = [
             *(
                 (stretch.start - bar, bar)
-                for bar in range(max(opening, stretch.start - _MAX_WINDOW_BARS), stretch.start)
+                for bar in range(max(opening, stretch.start - MAX_WINDOW_BARS), stretch.start)
             ),
-            *((1.2 * (bar - stretch[-1]), bar) for bar in range(stretch.stop, self.clip.bars + 1)[:_MAX_WINDOW_BARS]),
+            *((1.2 * (bar - stretch[-1]), bar) for bar in range(stretch.stop, self.clip.bars + 1)[:MAX_WINDOW_BARS]),
         ]
         window = stretch
         for _, bar in sorted(around):
             wider = range(min(window.start, bar), max(window.stop, bar + 1))
-            if len(wider) > _MAX_WINDOW_BARS or self.line(wider.stop) - self.line(wider.start) > MAX_WINDOW_STEPS:
+            if len(wider) > MAX_WINDOW_BARS or self.line(wider.stop) - self.line(wider.start) > MAX_WINDOW_STEPS:
                 break
             window = wider
         return window
@@ -80,28 +71,32 @@ class Surroundings:
         """`written` holds a take's earlier stretches."""
         window = self.window(stretch)
         lines = np.array([self.line(bar) for bar in range(window.start, window.stop + 1)])
-        own = merge([between(notes, lines[0], lines[-1]) for notes in (self.own, *written[-_MAX_WINDOW_BARS:])])
+        own = merge([between(notes, lines[0], lines[-1]) for notes in (self.shown, *written[-MAX_WINDOW_BARS:])])
         runs = [run for run in self.gap.runs if run.start < window.stop and run.stop > window.start]
         in_gap = np.array([any(bar in run for run in runs) for bar in window])
         hidden = in_gap & (np.array(window) >= stretch.start)
-        if not len(between(self.own, lines[0], lines[-1])):
+        if not len(between(self.shown, lines[0], lines[-1])):
             hidden |= ~in_gap  # on an empty track, silence says nothing about what is wanted
+        elif self.shown[-1, ONSET] < self.line(stretch.start):
+            hidden |= np.array(window) >= stretch.start  # nor does the silence after a part's end
         own = own[~hidden[np.searchsorted(lines, own[:, ONSET], side="right") - 1]]
         origin, first = np.array([lines[0], 0, 0]), stretch.start - window.start
-        others = between(self.others, lines[0], lines[-1]) - origin
-        return Problem(own - origin, others, lines - lines[0], hidden, first, first + len(stretch), marks)
+        others = between(self.others, lines[0], lines[-1]) - np.append(origin, 0)
+        company = Company(others, to_chord_track(self.chords, beat_lines(lines * STEP)))
+        cues = np.array([self.cues.get(bar, 0) for bar in window])
+        return Problem(own - origin, company, lines - lines[0], hidden, cues, first, first + len(stretch), marks)
 
     def notes_per_beat(self, stretch: range) -> float | None:
         """Over the nearby bars that have notes."""
         window = self.window(stretch)
-        counts = np.diff(np.searchsorted(self.own[:, ONSET], [self.line(b) for b in [*window, window.stop]]))
+        counts = np.diff(np.searchsorted(self.shown[:, ONSET], [self.line(b) for b in [*window, window.stop]]))
         steps = sum(self.line(bar + 1) - self.line(bar) for bar, count in zip(window, counts, strict=True) if count)
         return counts.sum() * STEPS / steps if steps else None
 
     @cached_property
     def patience(self) -> int:
         """In bars: a part of long held notes need not strike in every bar."""
-        lengths = DURATIONS[self.own[:, DURATION]] / (self.line(2) - self.line(1))
+        lengths = DURATIONS[self.shown[:, DURATION]] / (self.line(2) - self.line(1))
         return max(int(np.ceil(np.percentile(lengths, 75) - 0.25)), 1) if len(lengths) else 1
 
 

@@ -4,11 +4,6 @@ Bars and the meter are positions rather than tokens, and the tempo and end-of-ph
 header, so a bar has no limit on its notes and needs no padding.
 """
 
-from __future__ import annotations
-
-from dataclasses import dataclass
-from math import log2
-
 import numpy as np
 
 from ..music.encoded import DURATIONS, ONSET, PITCH, PITCHES, between
@@ -23,10 +18,7 @@ DISTANCES = 98
 NO_DURATION = len(DURATIONS)
 
 REACH = 48  # how many of its own notes the decoder looks back over
-
-ROLES = ("melody", "bass", "chords", "piano", "drums")
-TEMPO_CLASSES, DENSITY_CLASSES = 12, 20
-MARK_CLASSES = (TEMPO_CLASSES, len(ROLES) + 1, DENSITY_CLASSES, 2)
+RANKS = 8  # a note's place in its chord, from the lowest; the last stands for any higher
 
 
 def to_steps(notes: np.ndarray, length: int) -> np.ndarray:
@@ -43,20 +35,3 @@ def to_steps(notes: np.ndarray, length: int) -> np.ndarray:
 
 def from_steps(steps: np.ndarray) -> np.ndarray:
     return steps[steps[:, PITCH] != NO_PITCH, :3]
-
-
-@dataclass(frozen=True)
-class Marks:
-    """What the model is told beside the notes. None leaves it to the model."""
-
-    tempo: float | None = None
-    role: str | None = None
-    notes_per_beat: float | None = None
-    ends_phrase: bool = False
-
-    def classes(self) -> np.ndarray:
-        tempo = 0 if not self.tempo else np.clip(round(4 * log2(self.tempo / 40)), 1, TEMPO_CLASSES - 1)
-        density = 0
-        if self.notes_per_beat:
-            density = np.clip(round(3 * log2(self.notes_per_beat * 4)), 1, DENSITY_CLASSES - 1)
-        return np.array([tempo, ROLES.index(self.role) + 1 if self.role else 0, density, self.ends_phrase])

@@ -125,6 +125,9 @@ class Clip:
             vars(copy).pop("roles", None)
         return copy
 
+    def with_part(self, part: int, notes: tuple[Note, ...]) -> Clip:
+        return self.changed(parts=(*self.parts[:part], notes, *self.parts[part + 1 :]))
+
     def with_roles(self, roles: Sequence[Role | None]) -> Clip:
         """States the roles of the first tracks. None leaves a track as it is."""
         pairs = zip(self.tracks, chain(roles, repeat(None)), strict=False)

@@ -21,7 +21,11 @@ def duration_class(ticks: np.ndarray) -> np.ndarray:
 
 def encode(notes: Sequence[Note], meter: Meter) -> np.ndarray:
     """[notes, (onset step, pitch, duration class)], by onset and then pitch."""
-    played = note_array(notes)
+    return encode_array(note_array(notes), meter)
+
+
+def encode_array(played: np.ndarray, meter: Meter) -> np.ndarray:
+    """The same, from [notes, (pitch, start, duration, velocity)]."""
     return merge([np.stack([snap(played[:, 1], meter) // STEP, played[:, 0], duration_class(played[:, 2])], 1)])
 
 

@@ -24,7 +24,6 @@ class Ask:
     seed: int = 0
     temperature: float = 0.8
     style: str | None = None
-    stated: frozenset[str] = frozenset()  # which of "meter" and "tempo" were parameters, and so beat a prompt
 
     def allowed(self, low: int = 0, high: int = 127) -> list[int]:
         """The pitches that the rules leave, with `low` and `high` standing in for limits not given."""

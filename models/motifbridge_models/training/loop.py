@@ -3,12 +3,14 @@
 import io
 import logging
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import islice
 from math import inf
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import torch
@@ -105,13 +107,14 @@ class Trainer:
         if self.checkpoint.exists():
             self._resume()
         elif run.start_from:
-            self._start_from(recipe.grown(Weights.read(run.start_from)))
+            self._start_from(Weights.read(run.start_from))
 
     def _start_from(self, weights: Weights) -> None:
         """What an older network was padded with is zero, and learns only once it has small random values."""
-        fresh, tensors = self.network.state_dict(), _tensors(weights.tensors)
+        fresh = {name: tensor.cpu() for name, tensor in self.network.state_dict().items()}
+        tensors = _tensors(self.recipe.grown(weights, {name: t.numpy() for name, t in fresh.items()}).tensors)
         for name, parameter in self.network.named_parameters():
-            small = fresh[name].cpu() * (_NEW_WEIGHT_SCALE if parameter.ndim > 1 else 1)
+            small = fresh[name] * (_NEW_WEIGHT_SCALE if parameter.ndim > 1 else 1)
             tensors[name] = torch.where(tensors[name] == 0, small, tensors[name])
         self.network.load_state_dict(tensors)
 
@@ -120,10 +123,12 @@ class Trainer:
         state = self.progression
         self.recipe.prime(self.network, training)
         held_out = self.recipe.batches(validation, np.random.default_rng(0))
-        checks = [_tensors(group) for groups in islice(held_out, self.recipe.validation_updates) for group in groups]
-        workers = self.run.threads - 1 if self.run.device == "cuda" else 0
-        stream = _Updates(self.recipe, training, [self.run.seed, state.updates])
-        updates = iter(DataLoader(stream, batch_size=None, num_workers=workers, pin_memory=workers > 0))
+        checks = [
+            self._on_device(_tensors(group))
+            for groups in islice(held_out, self.recipe.validation_updates)
+            for group in groups
+        ]
+        updates = self._updates(training)
         if self.run.start_from and not state.updates:  # fine-tuning must never leave worse weights than it found
             self._check(checks, [])
         began, losses = time.monotonic() - state.seconds, []
@@ -140,6 +145,19 @@ class Trainer:
                     losses = []
         return state.best_loss
 
+    def _updates(self, training: Sequence[Arrays]) -> Iterator[list[Tensors]]:
+        workers = self.run.threads - 1 if self.run.device == "cuda" else 0
+        stream = _Updates(self.recipe, training, [self.run.seed, self.progression.updates])
+        recent, rng = deque[list[Tensors]](maxlen=self.recipe.replayed), Random(self.run.seed)
+        for groups in DataLoader(stream, batch_size=None, num_workers=workers, pin_memory=workers > 0):
+            yield (on_device := list(map(self._on_device, groups)))
+            recent.append(on_device)
+            if recent:
+                yield rng.choice(recent)
+
+    def _on_device(self, group: Tensors) -> Tensors:
+        return {name: tensor.to(self.run.device, non_blocking=True) for name, tensor in group.items()}
+
     def _spent(self) -> float:
         """The share of the budget that is used."""
         state, run = self.progression, self.run
@@ -147,7 +165,7 @@ class Trainer:
 
     def _loss(self, group: Tensors) -> torch.Tensor:
         with torch.autocast(self.run.device, torch.bfloat16, enabled=self.half and self.recipe.half_precision):
-            return self.network.loss({name: t.to(self.run.device, non_blocking=True) for name, t in group.items()})
+            return self.network.loss(group)
 
     def _update(self, groups: list[Tensors], spent: float) -> float:
         self.progression.updates += 1
@@ -214,10 +232,10 @@ def _optimisers(network: torch.nn.Module, recipe: Recipe, muon: bool) -> list[to
     rest = [parameter for parameter in network.parameters() if all(parameter is not other for other in inner)]
     rate, decay = recipe.learning_rate, recipe.weight_decay
     adam = partial(torch.optim.AdamW, betas=(0.9, 0.98), fused=True)
-    if muon:
+    if muon and inner:
         first: torch.optim.Optimizer = torch.optim.Muon(inner, rate, decay, adjust_lr_fn="match_rms_adamw")
     else:
-        first = adam(inner, rate * _ADAM_SHARE, weight_decay=decay)
+        first = adam([{"params": inner}], rate * _ADAM_SHARE, weight_decay=decay)
     return [first, adam(rest, rate, weight_decay=decay / 5)]
 
 

@@ -19,8 +19,9 @@ class Recipe:
     pieces: Callable[[Path, Split], Iterable[Arrays]]  # data folder to encoded songs
     batches: Callable[[Sequence[Arrays], np.random.Generator], Iterator[list[Arrays]]]  # the groups of one update
     prime: Callable[[Any, Sequence[Arrays]], None] = lambda network, pieces: None  # fills tables that are not learned
-    grown: Callable[[Weights], Weights] = lambda weights: weights  # an earlier release's, in today's shapes
+    grown: Callable[[Weights, Arrays], Weights] = lambda old, like: old  # an earlier release's, in today's shapes
     muon: bool = True  # where the processor suits it
+    replayed: int = 0  # if not 0, every second update is one of this many earlier ones
     learning_rate: float = 2.5e-3
     weight_decay: float = 0.05
     patience: float = float("inf")  # checks without a better validation loss, after which the run ends

@@ -14,8 +14,7 @@ import numpy as np
 from ...music.clip import MAX_TICK, Clip
 from ...music.errors import MotifbridgeError
 from ...music.genre import LEARNED_GENRES
-from ...music.meter import QUARTER, Meter, Signature
-from ...music.midi_read import meter_of
+from ...music.meter import QUARTER, Meter, Signature, meter_of
 from ...music.note import Note
 from ...music.roles import detect_roles
 from ...music.track import Role, Track

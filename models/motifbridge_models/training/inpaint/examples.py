@@ -1,24 +1,46 @@
-"""Training examples: windows of songs under the paper's two bar-masking schemes."""
+"""Training examples: windows of songs, with bars of one part hidden as a user's request would hide them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ...inpaint.problem import MAX_GAP_BARS, MAX_WINDOW_STEPS, Problem, transposed
-from ...inpaint.tokens import END, NO_PITCH, Marks, to_steps
-from ...music.encoded import DURATION, DURATIONS, ONSET, between, merge
-from ...music.grid import STEPS
+from ...harmony.reading import read_chord_track
+from ...inpaint.company import Company, band_notes
+from ...inpaint.marks import ChordSource, Marks
+from ...inpaint.problem import (
+    CLOSES_SECTION,
+    FILL,
+    MAX_GAP_BARS,
+    MAX_WINDOW_STEPS,
+    NO_FILL,
+    OPENS_SECTION,
+    Problem,
+    transposed,
+)
+from ...inpaint.repertoire import REPERTOIRE_SHAPE, Occasion
+from ...inpaint.tokens import END, NO_PITCH, to_steps
+from ...inpaint.ways import Way, way_of
+from ...music.encoded import DURATION, DURATIONS, ONSET, PITCH, between, merge
+from ...music.genre import LEARNED_GENRES
+from ...music.grid import STEP, STEPS
+from ...music.key import Key
 from ...music.phrases import phrase_ends
+from ...music.progression import beat_lines
 from ...runtime.batching import Arrays, stack
-from .corpus import SHARES, Piece, arrangement, corpus_of, role_of
+from .casting import cast, pick
+from .corpus import SHARES, Part, Piece, corpus_of, parts_of
 
-MAX_STEPS = 112
-GROUPS, GROUP_SIZE = 3, 14  # one update reads a group each of short, middling and long examples
+MAX_STEPS = 160
+_WAY_BARS = 8  # over which a way of playing is measured
 _SEQUENCES = {
     *("steps", "step_present", "step_compared", "neighbours", "neighbour_clock", "neighbour_present"),
-    *("beats", "beat_places", "beat_clock", "beat_present", "echo_beats", "echo_open"),
+    *("beats", "beat_places", "beat_clock", "beat_present", "echo_beats"),
 }
+# How often the task is to refill bars, to continue, and to write a part from nothing.
+_BAND_TASKS, _SCORE_TASKS = (0.3, 0.42, 0.28), (0.68, 0.24, 0.08)
+_REFILL, _CONTINUE, _FROM_NOTHING = range(3)
 
 
 class Exercise(NamedTuple):
@@ -36,79 +58,133 @@ def mask_random_bars(bars: int, rng: np.random.Generator) -> tuple[np.ndarray, i
 
 
 def mask_consecutive_bars(bars: int, rng: np.random.Generator) -> tuple[np.ndarray, int]:
-    """One run: in the middle as in the paper, and at either end for `extend` and for opening bars."""
-    count = min(int(rng.choice([1, 2, 3, 4, 8], p=[0.14, 0.55, 0.05, 0.21, 0.05])), bars)
-    draw = rng.random()
-    first = bars - count if draw < 0.17 else (bars - count) // 2 if draw < 0.4 else rng.integers(bars - count + 1)
-    return (np.arange(bars) >= first) & (np.arange(bars) < first + count), int(first)
+    """One run: in the middle as in the paper, or anywhere."""
+    count = min((1, 2, 3, 4, 8)[pick((0.15, 0.58, 0.05, 0.18, 0.04), rng)], bars)
+    first = (bars - count) // 2 if rng.random() < 0.3 else int(rng.integers(bars - count + 1))
+    return (np.arange(bars) >= first) & (np.arange(bars) < first + count), first
+
+
+def _mask(task: int, bars: int, rng: np.random.Generator) -> tuple[np.ndarray, int]:
+    if task == _REFILL:
+        return (mask_random_bars if rng.random() < 0.12 else mask_consecutive_bars)(bars, rng)
+    if task == _FROM_NOTHING:
+        return np.ones(bars, bool), 0 if rng.random() < 0.7 else int(rng.integers(bars))
+    usual = [first for first in (1, 2, 4, 4, 8, 8, 8, 12, 12, 16, bars - 4, bars - 1) if 0 < first < bars]
+    first = usual[rng.integers(len(usual))] if usual and rng.random() < 0.8 else int(rng.integers(bars))
+    return np.arange(bars) >= first, first
 
 
 def _phrase_ends(piece: Piece) -> np.ndarray:
-    """In steps. Found once a piece: in its tune where it is a song, and otherwise in all its pitched parts."""
+    """As indices of bar lines. Found once a piece: in its tune, or failing that in all its pitched parts."""
     if "phrase_ends" not in piece:
-        parts = np.split(piece["notes"], piece["part_sizes"].cumsum()[:-1])
-        sung = corpus_of(piece) in ("pop909", "openscore-lieder")
-        notes = merge(
-            parts[:1] if sung else [part for part, drums in zip(parts, piece["drums"], strict=True) if not drums]
-        )
-        piece["phrase_ends"] = piece["bar_lines"][phrase_ends(notes, piece["bar_lines"])]
+        parts = parts_of(piece)
+        tunes = [part.notes for part in parts if part.role == "melody"]
+        notes = merge(tunes[:1] or [part.notes for part in parts if part.role != "drums"])
+        piece["phrase_ends"] = np.array(phrase_ends(notes, piece["bar_lines"].astype(np.int64)))
     return piece["phrase_ends"]
 
 
-def draw_exercise(piece: Piece, bars: int, rng: np.random.Generator, phrase_share: float = 0.0) -> Exercise | None:
-    """None if the gap has a silent bar: people ask for music, so the model learns only gaps that hold some.
-
-    In `phrase_share` of the draws the gap ends a phrase, and carries the end-of-phrase mark.
-    """
-    all_lines = piece["bar_lines"]
-    bars = min(bars, len(all_lines) - 1)
-    opening = len(all_lines) - 1 - bars if rng.random() < 0.04 else rng.integers(len(all_lines) - bars)
-    lines = all_lines[opening : opening + bars + 1]
-    lines = lines[lines - lines[0] <= MAX_WINDOW_STEPS]
-    if len(lines) < 2:
-        return None
-    hidden, first = (mask_random_bars if rng.random() < 0.15 else mask_consecutive_bars)(len(lines) - 1, rng)
+def draw_exercise(piece: Piece, bars: int, rng: np.random.Generator, phrase_share: float = 0.06) -> Exercise | None:
+    """None if the gap has too little to learn from. In `phrase_share` of the draws it ends a phrase, and says so."""
+    corpus, all_lines, all_cues = corpus_of(piece), piece["bar_lines"].astype(np.int64), piece["cues"]
+    is_band = corpus in ("lakh", "freedoom", "cc0-midis", "other")
+    bars = min(bars, len(all_cues), max(MAX_WINDOW_STEPS // int(np.median(np.diff(all_lines))), 1))
+    task = pick(_BAND_TASKS if is_band else _SCORE_TASKS, rng)
+    hidden, first = _mask(task, bars, rng)
     last = first + min(int(np.argmin(np.append(hidden[first:], False))), MAX_GAP_BARS)
 
-    if on_phrase := phrase_share and rng.random() < phrase_share:
-        opening = int(np.searchsorted(all_lines, rng.choice(_phrase_ends(piece)))) - last
-        if not 0 <= opening <= len(all_lines) - len(lines):
-            return None
-        lines = all_lines[opening : opening + len(lines)]
-
-    parts = np.split(piece["notes"], piece["part_sizes"].cumsum()[:-1])
-    own_parts, context_parts = arrangement(piece, rng)
-    own, others = (
-        merge([between(parts[part], lines[0], lines[-1]) for part in chosen]) - [lines[0], 0, 0]
-        for chosen in (own_parts, context_parts)
+    # Producers' gaps mostly start where phrases do, and now and then they ask for a fill or an ending.
+    on_phrase, on_fill, starts = (
+        rng.random() < phrase_share * (1 - 0.8 * is_band),
+        is_band and rng.random() < 0.03,
+        None,
     )
-    ends_piece, lines = lines[last] == all_lines[-1], lines - lines[0]
-    target = between(own, lines[first], lines[last])
-    ends = target[:, ONSET] + DURATIONS[target[:, DURATION]]
-    if not all(((target[:, ONSET] < lines[b + 1]) & (ends > lines[b])).any() for b in range(first, last)):
+    if on_phrase or on_fill:
+        starts = (_phrase_ends(piece) if on_phrase else np.flatnonzero(all_cues & FILL) + 1) - (last - first)
+    elif rng.random() < 0.5 * is_band:
+        starts = np.flatnonzero(all_cues & OPENS_SECTION) + 4 * (rng.integers(3) if first else 0)
+    opening = int(rng.integers(len(all_lines) - bars))
+    if starts is not None and len(starts):
+        opening = int(starts[rng.integers(len(starts))]) - first
+    if not 0 <= opening < len(all_lines) - bars:
         return None
+    origin, lines = all_lines[opening], all_lines[opening : opening + bars + 1] - all_lines[opening]
+    parts = [part._replace(notes=part.notes - [origin, 0, 0]) for part in parts_of(piece, origin, origin + lines[-1])]
+    casting = cast([p for p in parts if p.role == "drums"] if on_fill and rng.random() < 0.3 else parts, corpus, rng)
+    if not casting or lines[-1] > MAX_WINDOW_STEPS or not _plays(casting[0], lines[first : last + 1]):
+        return None
+    own, company = casting
+    visible = own.notes[~hidden[np.searchsorted(lines, own.notes[:, ONSET], side="right") - 1]]
+    hidden = hidden | (not len(visible))  # on an empty track, silence says nothing about what is wanted
+    target, drums = between(own.notes, lines[first], lines[last]), own.role == "drums"
 
-    drums = bool(piece["drums"][own_parts[0]])
-    from_nothing = rng.random() < ((0.25 if phrase_share else 0.12) if len(others) else 0.02)
-    hidden |= from_nothing
+    source, chords = _chords(own, company, parts, lines, not len(visible), rng)
     marks = Marks(
-        tempo=float(piece["tempo"]) if rng.random() < 0.6 else None,
-        role="drums" if drums else role_of(own) if from_nothing or rng.random() < 0.3 else None,
-        notes_per_beat=len(target) * STEPS / (lines[last] - lines[first]) if rng.random() < 0.2 else None,
-        ends_phrase=bool(ends_piece or on_phrase),
+        own.role,
+        tempo=float(piece["tempo"]) if rng.random() < 0.7 else None,
+        notes_per_beat=len(target) * STEPS / (lines[last] - lines[first]) if rng.random() < 0.15 else None,
+        ends_phrase=bool(on_phrase or origin + lines[last] == all_lines[-1]),
+        genre=_genre(piece) if rng.random() < 0.5 else None,
+        chord_source=source,
     )
-    visible = own[~hidden[np.searchsorted(lines, own[:, ONSET], side="right") - 1]]
-    problem = Problem(visible, others, lines, hidden, first, last, marks)
+    told = (FILL | NO_FILL) * (drums and (on_fill or rng.random() < 0.35))
+    told |= (OPENS_SECTION | CLOSES_SECTION) * (is_band and rng.random() < 0.35)
+    band = Company(band_notes(part[:2] for part in company), chords)
+    problem = Problem(visible, band, lines, hidden, all_cues[opening : opening + bars] & told, first, last, marks)
     key = problem.detected_key()
-    if not len(visible) + len(others) or rng.random() < 0.1:  # as if the user had named the key
-        key = Problem(own, others, lines, hidden, first, last, marks).detected_key()
-    shift = 0 if drums else key.to_white_keys + 12 * int(rng.choice([0, -1, 1], p=[0.88, 0.06, 0.06]))
-    return Exercise(problem, target, shift)
+    if not key or rng.random() < 0.1:  # as if the user had named the key
+        key = replace(problem, own=own.notes).detected_key() or Key(0)
+    shift = key.to_white_keys + 12 * (0, -1, 1)[pick((0.9, 0.05, 0.05), rng)] * (not company)
+
+    if rng.random() < (0.25 if len(visible) else 0.92):
+        measured = lines[first : (last if len(visible) else first + _WAY_BARS) + 1]
+        heard = transposed(between(own.notes, measured[0], measured[-1]), 0 if drums else shift)
+        way = np.array(way_of(heard, measured, drums, own.instrument) if len(heard) else Way())
+        way *= rng.random(len(way)) < (0.97 if rng.random() < (0.4 if len(visible) else 0.7) else rng.random())
+        problem = replace(problem, marks=replace(marks, way=Way(*way.tolist())))
+    return Exercise(problem, target, shift) if len(transposed(target, 0 if drums else shift)) else None
+
+
+def _genre(piece: Piece) -> str | None:
+    return (None, *LEARNED_GENRES)[piece["genre"]]
+
+
+def _plays(part: Part, lines: np.ndarray) -> bool:
+    """People ask for music, so a gap sounds in every bar; only a line may rest, for up to half of them."""
+    notes = between(part.notes, lines[0], lines[-1])
+    ends = notes[:, ONSET] + DURATIONS[notes[:, DURATION]]
+    sounds = ((notes[:, ONSET] < lines[1:, None]) & (ends > lines[:-1, None])).any(axis=1)
+    return bool(sounds.mean() >= (0.7 if part.role in ("melody", "counter") else 1))
+
+
+def _chords(
+    own: Part, company: list[Part], parts: list[Part], lines: np.ndarray, from_nothing: bool, rng: np.random.Generator
+) -> tuple[ChordSource, np.ndarray]:
+    """Heard in the company, as in a request that gives none; or from the whole backing, as if they had been given."""
+    carries_harmony, draw = any(part.role in ("chords", "bass") for part in company), rng.random()
+    source: ChordSource = "given" if draw < (0.85 if from_nothing else 0.45) else "none"
+    if carries_harmony:
+        source = "heard" if draw < 0.62 else "given" if draw < 0.96 else "none"
+    backing = [part for part in parts if part.role in ("chords", "bass") and len(part.notes)]
+    heard = company if source == "heard" else backing
+    if source == "none" or not heard:
+        return "none", np.zeros((len(beat_lines(lines, STEPS)) - 1, 3), np.int64)
+    # A chord part that is given chords is judged by its own.
+    if source == "given" and own.role == "chords" and rng.random() < 0.5:
+        heard = [own, *(part for part in backing if part.role == "bass")]
+    played = [
+        np.column_stack([n[:, PITCH], n[:, ONSET] * STEP, DURATIONS[n[:, DURATION]] * STEP, np.full(len(n), 90)])
+        for n, _, _ in heard
+    ]
+    return source, read_chord_track(played, [part.role for part in heard], lines * STEP)
 
 
 def with_answer(problem: Problem, target: np.ndarray, shift: int, max_steps: int | None = None) -> Arrays:
-    steps = to_steps(transposed(target, shift) - [problem.start, 0, 0], problem.end - problem.start)[:max_steps]
-    return problem.arrays(shift) | {"steps": steps, "step_present": np.ones(len(steps), np.float32)}
+    target = transposed(target, 0 if problem.drums else shift)
+    steps = to_steps(target - [problem.start, 0, 0], problem.end - problem.start)[:max_steps]
+    arrays = problem.arrays(shift)
+    arrays["echo_notes"] = arrays["echo_notes"][..., :max_steps]
+    return arrays | {"steps": steps, "step_present": np.ones(len(steps), np.float32)}
 
 
 def stack_examples(examples: Sequence[Arrays]) -> Arrays:
@@ -117,34 +193,41 @@ def stack_examples(examples: Sequence[Arrays]) -> Arrays:
     return batch
 
 
-def exercises(
-    pieces: Sequence[Piece],
-    rng: np.random.Generator,
-    phrase_share: float = 0.0,
-    is_kept: Callable[[Exercise], bool] = lambda exercise: True,
-) -> Iterator[list[Exercise]]:
-    """An update's worth at a time, from windows of one length."""
+def _drawn_pieces(pieces: Sequence[Piece], rng: np.random.Generator) -> Iterator[Piece]:
     corpus = np.array([piece["corpus"] for piece in pieces])
     weights = np.array([len(piece["bar_lines"]) ** 0.8 for piece in pieces])
     weights *= np.array([SHARES.get(corpus_of(piece), 1) for piece in pieces]) / np.bincount(corpus, weights)[corpus]
-    cumulative = weights.cumsum() / weights.sum()
     while True:
-        bars = int(rng.choice([16, 8, int(rng.integers(1, 13)), int(rng.integers(13, 29))], p=[0.45, 0.22, 0.2, 0.13]))
-        drawn: list[Exercise] = []
-        while len(drawn) < GROUPS * GROUP_SIZE:
-            piece = pieces[int(np.searchsorted(cumulative, rng.random()))]
-            if (exercise := draw_exercise(piece, bars, rng, phrase_share)) and is_kept(exercise):
-                drawn.append(exercise)
-        yield drawn
+        yield from (pieces[number] for number in rng.choice(len(pieces), 256, p=weights / weights.sum()))
 
 
-def in_groups(examples: list[Arrays], sized_by: str) -> list[list[Arrays]]:
-    """Examples of like size, so that little of a batch is padding."""
-    ordered = sorted(examples, key=lambda example: len(example[sized_by]))
-    return [ordered[start : start + GROUP_SIZE] for start in range(0, len(ordered), GROUP_SIZE)]
+def batches(
+    pieces: Sequence[Piece], rng: np.random.Generator, groups: int = 3, group_size: int = 14
+) -> Iterator[list[Arrays]]:
+    """An update's examples come from windows of one length, in groups of like size, so that little is padding."""
+    songs = _drawn_pieces(pieces, rng)
+    while True:
+        bars = (16, 8, int(rng.integers(1, 13)), int(rng.integers(13, 29)))[pick((0.45, 0.27, 0.17, 0.11), rng)]
+        examples: list[Arrays] = []
+        while len(examples) < groups * group_size:
+            if exercise := draw_exercise(next(songs), bars, rng):
+                examples.append(with_answer(*exercise, MAX_STEPS))
+        examples.sort(key=lambda example: len(example["steps"]))
+        yield [stack_examples(examples[first : first + group_size]) for first in range(0, len(examples), group_size)]
 
 
-def batches(pieces: Sequence[Piece], rng: np.random.Generator, phrase_share: float = 0.0) -> Iterator[list[Arrays]]:
-    for drawn in exercises(pieces, rng, phrase_share):
-        examples = [with_answer(*exercise, MAX_STEPS) for exercise in drawn]
-        yield [stack_examples(group) for group in in_groups(examples, "steps")]
+def repertoire(pieces: Sequence[Piece], rows: int = REPERTOIRE_SHAPE[0]) -> np.ndarray:
+    """Up to `rows` ways of playing, of parts that play throughout eight bars, or throughout a shorter piece."""
+    rng, found = np.random.default_rng(0), list[tuple[int, ...]]()
+    for _, piece in zip(range(3 * rows), _drawn_pieces(pieces, rng), strict=False):
+        bars = min(_WAY_BARS, len(piece["cues"]))
+        opening = rng.integers(len(piece["cues"]) - bars + 1)
+        lines = piece["bar_lines"][opening : opening + bars + 1].astype(np.int64)
+        parts = parts_of(piece, lines[0], lines[-1])
+        if (casting := cast(parts, corpus_of(piece), rng)) and _plays(own := casting[0], lines) and len(found) < rows:
+            others = merge([part.notes for part in parts if part.notes is not own.notes])
+            if any(part.notes is own.notes for part in parts):  # not parts merged or split, which nobody asks for
+                company = way_of(others, lines, drums=True) if len(others) else Way()
+                occasion = Occasion.of(Marks(own.role, float(piece["tempo"]), genre=_genre(piece)), company)
+                found.append((*occasion, *way_of(own.notes, lines, own.role == "drums", own.instrument)))
+    return np.array(found, np.uint8).reshape(-1, REPERTOIRE_SHAPE[1])

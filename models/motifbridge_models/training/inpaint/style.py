@@ -1,26 +1,36 @@
 """Fine-tunes the inpainter on a user's own files. A style holds whole weights, so it outlives the shipped ones."""
 
 import logging
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from shutil import rmtree
+from zlib import crc32
 
-from ...music.clip import Clip
 from ...music.errors import MotifbridgeError
 from ...music.files import MIDI_SUFFIXES, write_user_file
-from ...music.take import Ask
-from ...operations.inpaint import extend
-from ...runtime.runner import Runners, shipped_weights
-from ...runtime.styles import style_path
+from ...runtime.runner import shipped_weights
+from ...runtime.styles import data_folder, style_path
 from ..corpora.midi_folders import read_song
 from ..loop import Progression, Run, Trainer
 from .corpus import Piece, to_piece
+from .examples import batches
 from .recipe import RECIPE
 
 log = logging.getLogger(__name__)
 
 _FEWEST_FILES, _FEWEST_NOTES = 2, 4
-_RECIPE = replace(RECIPE, learning_rate=3e-4, patience=6, check_every=15, validation_updates=6)
+# Many small updates: an ordinary processor makes about 500 of these in four minutes.
+_RECIPE = replace(
+    RECIPE,
+    batches=partial(batches, groups=2, group_size=8),
+    muon=False,
+    learning_rate=1e-3,
+    patience=5,
+    check_every=25,
+    validation_updates=6,
+)
 
 
 def read_folder(folder: Path) -> list[Piece]:
@@ -56,11 +66,16 @@ def train_style(folder: Path, name: str, run: Run, overwrite: bool = False) -> P
     pieces = read_folder(folder)
     path.parent.mkdir(parents=True, exist_ok=True)
     log.info("training on %d files", len(pieces))
-    # Beside the styles, so that a folder that cannot be written fails now and not ten minutes later.
-    with TemporaryDirectory(dir=path.parent) as scratch:
-        run = replace(run, out=Path(scratch), start_from=run.start_from or shipped_weights("inpaint"))
-        if fine_tune(pieces, run).best_updates == 0:
-            raise MotifbridgeError("training did not suit the held-out files any better; add more files of one kind")
+    # An interrupted run is taken up again, if its files are the same.
+    checksum = crc32(b"".join(piece[name].tobytes() for piece in pieces for name in ("notes", "distances")))
+    unfinished = data_folder() / "unfinished" / path.stem
+    run = replace(run, out=unfinished / f"{checksum:08x}", start_from=run.start_from or shipped_weights("inpaint"))
+    run.out.mkdir(parents=True, exist_ok=True)
+    if improved := fine_tune(pieces, run).best_updates:
         write_user_file(path, run.weights.read_bytes(), overwrite)
-    extend(Runners(), Clip(), Ask(style=name), bars=1)  # prepares its graphs, so that its first request is quick
+    rmtree(unfinished)
+    with suppress(OSError):  # unless another style is unfinished
+        unfinished.parent.rmdir()
+    if not improved:
+        raise MotifbridgeError("training did not suit the held-out files any better; add more files of one kind")
     return path

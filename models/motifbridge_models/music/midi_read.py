@@ -1,1 +1,0 @@
-from .meter import meter_of, signature_lasting  # noqa: F401
