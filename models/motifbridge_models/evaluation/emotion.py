@@ -10,6 +10,8 @@ from ..music.take import Ask
 from ..operations.compose import compose
 from ..text.emotion.reading import read_emotion
 from ..text.emotion.words import is_chinese, pieces_of
+from ..text.mood import Mood
+from ..text.prompt.reading import read_prompt
 from ..training.corpora.emotion_ratings import emobank
 from ..training.emotion.descriptions import labelled
 from .report import Setting, Table
@@ -28,7 +30,8 @@ def evaluate(setting: Setting) -> Iterator[Table]:
     )
 
     prompts = labelled(setting.split)[: setting.limit]
-    takes = [compose(runners, Clip(), Ask(seed=seed), prompt.text)[0] for seed, prompt in enumerate(prompts)]
+    moods = [Mood.of(runners, read_prompt(prompt.text, ())) for prompt in prompts]
+    takes = [compose(runners, Clip(), Ask(seed=seed), mood)[0] for seed, mood in enumerate(moods)]
     rows = []
     for name, languages in (("All", (False, True)), ("English", (False,)), ("Chinese", (True,))):
         pairs = [

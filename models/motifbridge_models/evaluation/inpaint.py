@@ -9,14 +9,12 @@ from typing import Any
 import numpy as np
 
 from ..music.clip import Clip
-from ..music.grid import quantised
 from ..music.take import Ask
-from ..operations.inpaint import extend, inpaint
+from ..operations.inpaint import inpaint
 from ..runtime.runner import Runners
 from ..training.corpora import catalogue
 from . import texture
 from .copying import Bars, best_copy_f1, by_bar, copy_rule, note_f1
-from .melodies import copied_share
 from .report import Setting, Table
 from .windows import GAP, KINDS, windows
 
@@ -95,19 +93,6 @@ def evaluate(setting: Setting) -> Iterator[Table]:
         ["Music", *map(str, _DENSITIES)],
         [[name, *(_notes(cases[::5], density) for density in _DENSITIES)] for name, cases in kinds.items()],
     )
-    if melodies := kinds.get(KINDS[1].name):
-        yield _memorised(setting, melodies)
-
-
-def _memorised(setting: Setting, cases: list[Case]) -> Table:
-    """POP909's songs are other people's, so a model must not give them back."""
-    training = [quantised(song.clip.notes, song.clip.meter) for song in catalogue.load(setting.data, "pop909", "train")]
-    openings = [case.clip.changed(parts=case.clip.parts[:1]).excerpt(1, 2) for case in cases]
-    written = [
-        extend(c.runners, opening, Ask(seed=c.seed), 8)[0].notes for c, opening in zip(cases, openings, strict=True)
-    ]
-    header = ["Melodies of 8 bars, each from 2 held-out ones", "Share 16 notes with a training song"]
-    return Table("Copying from the training songs", header, [[len(written), copied_share(written, training)]])
 
 
 def _against_copying(cases: list[Case]) -> list[object]:

@@ -13,10 +13,13 @@ from ..music.clip import Clip
 from ..music.take import Ask, Take
 from ..operations.compose import compose
 from ..text.emotion.words import is_chinese, pieces_of
+from ..text.mood import Mood
+from ..text.prompt.reading import read_prompt
 from .playing import part_of, plays
 from .report import Setting, Table
 
 _TAKES = 4
+_PARAMETERS = "add bars chords genre energy fill density playing instrument swing colour octave".split()
 
 
 def evaluate(setting: Setting) -> Iterator[Table]:
@@ -24,7 +27,10 @@ def evaluate(setting: Setting) -> Iterator[Table]:
     runners = setting.runners("inpaint")
     verdicts: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
     for number, row in enumerate(list(csv.DictReader(lines, delimiter="\t"))[: setting.limit]):
-        takes = compose(runners, Clip(), Ask(seed=_TAKES * number, takes=_TAKES), row["prompt"])
+        reading = read_prompt(row["prompt"], ("meter", *_PARAMETERS))
+        own = {name: reading.values[name] for name in _PARAMETERS if name in reading.values}
+        clip, ask = Clip(meter=reading.values.get("meter", "4/4")), Ask(seed=_TAKES * number, takes=_TAKES)
+        takes = compose(runners, clip, ask, Mood.of(runners, reading), **own)
         language = "Chinese" if any(map(is_chinese, pieces_of(row["prompt"]))) else "English"
         for group in ("All", language, f"{row['part']}: {row['way'] or 'any way'}"):
             verdicts[group] += [_judged(take, row["part"], row["way"]) for take in takes]

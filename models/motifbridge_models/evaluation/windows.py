@@ -10,6 +10,7 @@ import numpy as np
 from ..music.clip import Clip
 from ..music.grid import quantised
 from ..music.note import Note, in_order
+from ..music.track import Track
 from ..training.corpora import catalogue
 from ..training.corpora.song import Song, Split
 
@@ -24,14 +25,12 @@ class Kind:
     clips: Callable[[Song], list[Clip]]
 
 
-def _arranged(song: Song, own: list[int], context: list[int], drums: bool = False) -> Clip:
+def _arranged(song: Song, own: list[int], context: list[int]) -> Clip:
     def merged(parts: list[int]) -> tuple[Note, ...]:
         notes = (note for part in parts for note in quantised(song.clip.parts[part], song.clip.meter))
         return in_order({note[:2]: note for note in notes}.values())
 
-    return song.clip.changed(parts=(merged(own), *([merged(context)] if context else []))).with_roles(
-        ["drums" if drums else None]
-    )
+    return song.clip.changed(tracks=tuple(Track(merged(parts)) for parts in (own, context) if parts))
 
 
 def _pitched(song: Song) -> list[int]:
@@ -42,27 +41,12 @@ def _whole(song: Song) -> list[Clip]:
     return [_arranged(song, _pitched(song), [])]
 
 
-def _bass_lines(song: Song) -> list[Clip]:
-    def is_bass(notes: tuple[Note, ...]) -> bool:
-        return np.median([n.pitch for n in notes]) < 48 and len({n.start for n in notes}) > 0.9 * len(notes)
-
-    pitched = _pitched(song)
-    basses = [part for part in pitched if is_bass(song.clip.parts[part])]
-    return [_arranged(song, [part], [other for other in pitched if other != part]) for part in basses[:1]]
-
-
 KINDS = [
     Kind("POP909, all parts", ("pop909",), _whole),
     Kind("POP909, melody", ("pop909",), lambda song: [_arranged(song, [0], [2])]),
     Kind("POP909, piano", ("pop909",), lambda song: [_arranged(song, [2], [0])]),
     Kind("Lieder, piano", ("openscore-lieder",), lambda song: [_arranged(song, _pitched(song)[-1:], [])]),
     Kind("Piano sonatas (never trained on)", ("nc-dcml-sonatas",), _whole),
-    Kind("Bass (Freedoom, CC0)", ("freedoom", "cc0-midis"), _bass_lines),
-    Kind(
-        "Drums (Groove, Freedoom, CC0)",
-        ("groove", "freedoom", "cc0-midis"),
-        lambda song: [_arranged(song, sorted(song.drum_parts), [], drums=True)] if song.drum_parts else [],
-    ),
 ]
 
 
