@@ -23,10 +23,11 @@ with atheris.instrument_imports(include=["motifbridge", "motifbridge_models"]):
     from motifbridge.osc.wire import pairs
     from motifbridge_models.inpaint.gap import parse_bars
     from motifbridge_models.motif.layout import parse_plan
-    from motifbridge_models.music import midi_read, midi_write
+    from motifbridge_models.music.midi.read import clip_of
+    from motifbridge_models.music.midi.write import file_bytes
     from motifbridge_models.music.progression import parse_progression
     from motifbridge_models.text.emotion.words import pieces_of
-    from motifbridge_models.text.prompt import Stated
+    from motifbridge_models.text.prompt.reading import read_prompt
 
 
 def osc(data: bytes) -> None:
@@ -42,8 +43,8 @@ def osc(data: bytes) -> None:
 
 def midi(data: bytes) -> None:
     """Whatever can be read can be written with a note added, and read again."""
-    clip = midi_read.clip_of(data, None)
-    midi_read.clip_of(midi_write.file_bytes(clip.changed(parts=((*clip.notes, MOTIF.notes[1]), *clip.parts[1:]))), None)
+    clip = clip_of(data, None)
+    clip_of(file_bytes(clip.changed(parts=((*clip.notes, MOTIF.notes[1]), *clip.parts[1:]))), None)
 
 
 def text(data: bytes) -> None:
@@ -54,7 +55,7 @@ def text(data: bytes) -> None:
         Meter.parse,
         parse_bars,
         parse_plan,
-        Stated.of,
+        lambda t: read_prompt(t, ()),
         pieces_of,
         lambda t: parse_progression(t, Meter(), 1, 4),
     ):
@@ -84,7 +85,7 @@ TARGETS: dict[str, tuple[Callable[[bytes], None], list[bytes]]] = {
             encode("/notes", ["id", 0, 0, 0, 60, 0, 9, 9]),
         ],
     ),
-    "midi": (midi, [midi_write.file_bytes(Clip([(60, -90, 99)], others=[MOTIF.notes[:2]], meter="3/4 6/8", tempo=90))]),
+    "midi": (midi, [file_bytes(Clip([(60, -90, 99)], others=[MOTIF.notes[:2]], meter="3/4 6/8", tempo=90))]),
     "text": (text, [phrase.encode() for phrase in PHRASES]),
 }
 

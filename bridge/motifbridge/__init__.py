@@ -17,6 +17,8 @@ from .version import VERSION as __version__
 
 inpaint = function_for("inpaint")
 extend = function_for("extend")
+arrange = function_for("arrange")
+song = function_for("song")
 vary = function_for("vary")
 develop = function_for("develop")
 compose = function_for("compose")
@@ -34,12 +36,14 @@ __all__ = [
     "Track",
     "__version__",
     "analyze",
+    "arrange",
     "compose",
     "develop",
     "extend",
     "folk",
     "humanize",
     "inpaint",
+    "song",
     "use_device",
     "vary",
 ]

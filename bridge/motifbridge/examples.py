@@ -59,4 +59,7 @@ EXAMPLES = (
     Example("compose", Clip(), {"prompt": "a bright, bouncy waltz in D, 8 bars"}),
     Example("folk", Clip(meter="2/4"), {"mode": "yu", "tonic": "E", "bars": 16}),
     Example("analyze", MELODY, {}),
+    Example("arrange", MELODY, {"fill": 1}),
+    Example("song", MOTIF, {"form": "intro 2, verse 4, chorus 4"}),
+    Example("humanize", PIANO, {}),
 )

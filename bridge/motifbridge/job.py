@@ -20,6 +20,7 @@ from motifbridge_models.runtime.styles import existing_style
 from .operations import KEY, OPERATIONS, PARTS, PLAY, TAKES, Operation
 from .parameters import read_values
 from .parts import guesses, parse_parts, parse_roles, part_for_role, pinned, with_stated_roles
+from .prompts import Prompted
 
 if TYPE_CHECKING:
     from motifbridge_models.runtime.runner import Runners
@@ -33,33 +34,38 @@ class Job:
     own: Mapping[str, Any]
     play: bool = False
     ignored: tuple[str, ...] = ()  # what was given, and has no effect on this operation
+    prompted: Prompted | None = None
 
     @classmethod
     def of(cls, operation: Operation, clip: Clip, given: Mapping[str, Any]) -> Job:
         values = read_values(operation.name, operation.parameters, given)
+        prompted = Prompted.of(operation, clip, given, values) if "prompt" in values else None
+        values = prompted.values if prompted else values
         own = {parameter.name: values[parameter.name] for parameter in operation.own if parameter.name in values}
+        own.pop("prompt", None)
         ignored = [each.name for each in operation.unused if values.get(each.name) != each.default]
         clip = described(clip, values)
         if PARTS in operation.own:
             clip, own["parts"] = _aimed(clip, values)
-        elif clip.source and clip.source.chosen > 1 and TAKES in operation.uses:
+        elif clip.source and clip.source.chosen > 1 and TAKES in operation.uses and not operation.whole_band:
             ignored.append("every track but the first")
         play = values["play"] and PLAY not in operation.unused
-        return cls(operation.name, clip, asked(values), own, play, tuple(ignored))
+        return cls(operation.name, clip, asked(values), own, play, tuple(ignored), prompted)
 
     def run(self, runners: Runners) -> list[Take]:
         """The operation gets a clip whose roles are settled, and which holds only music."""
         from motifbridge_models.music.keyswitches import put_back, set_aside  # numpy is slow to import
 
         operation = OPERATIONS[self.operation]
-        module, name = operation.function.split(":")
-        function = getattr(import_module(f"motifbridge_models.{module}"), name)
-        assumed, clip = guesses(self.clip, operation.clip != "context"), set_aside(pinned(self.clip))
-        own = dict(self.own)
+        assumed, clip = guesses(self.clip, operation.reads_first_part), set_aside(pinned(self.clip))
+        own, ignored = dict(self.own), self.ignored
         if own.get("lock") and clip.tracks[0].keyswitches:
             own["lock"] = _renumbered(own["lock"], self.clip.notes, clip.notes)
         try:
-            takes = function(runners, clip, self.ask, **own)
+            if self.prompted:
+                own["mood"] = mood = _loaded("text.mood:Mood").of(runners, self.prompted.reading)
+                ignored += (*self.prompted.overruled, *mood.ignored)
+            takes = _loaded(operation.function)(runners, clip, self.ask, **own)
         except RuntimeError as error:
             if not runners.fall_back(error):
                 raise
@@ -67,7 +73,16 @@ class Job:
         if count := sum(len(track.keyswitches) for track in clip.tracks):
             assumed.append(f"{count} notes far from the rest are keyswitches, and stay")
         guesses_key = operation.clip == "needed" and KEY in operation.uses and not self.ask.key
-        return [_explained(take, clip, guesses_key).noting(self.ignored, assumed) for take in put_back(takes)]
+        if self.prompted:
+            understood = ", ".join([*self.prompted.understood, *[str(mood)] * bool(mood.words)]) or "nothing"
+            takes = [replace(take, details={"understood": understood, **take.details}) for take in takes]
+        return [_explained(take, clip, guesses_key).noting(ignored, assumed) for take in put_back(takes)]
+
+
+def _loaded(name: str) -> Any:
+    """By "module:name", so that the server, which only checks jobs, imports no model."""
+    module, attribute = name.split(":")
+    return getattr(import_module(f"motifbridge_models.{module}"), attribute)
 
 
 def _aimed(clip: Clip, values: Mapping[str, Any]) -> tuple[Clip, tuple[int, ...]]:
@@ -132,5 +147,4 @@ def asked(values: Mapping[str, Any]) -> Ask:
         seed=values.get("seed", secrets.randbelow(10**6)),
         temperature=values["temperature"],
         style=values.get("style"),
-        stated=frozenset(name for name in ("meter", "tempo") if name in values),
     )

@@ -20,7 +20,7 @@ HIGH = Parameter("high", "pitch", "The highest pitch to write")
 TAKES = Parameter("takes", "int", "How many takes", 1, low=1, high=MAX_TAKES)
 SEED = Parameter("seed", "int", "Recalls a take; random by default", high=2**24 - 1)
 TEMPERATURE = Parameter("temperature", "float", "0 is the likeliest reading; higher is bolder", 0.8, high=2)
-STYLE = Parameter("style", "text", "A style trained on your own files; it shapes inpaint and extend", high=64)
+STYLE = Parameter("style", "text", "A style trained on your own files, for the band's parts", high=64)
 PLAY = Parameter("play", "flag", "Sound the first take on the MIDI port", False)
 DRUMS = Parameter("drums", "flag", "The clip is drums; otherwise that is told from its channel, name or notes", False)
 ROLES = Parameter("roles", "text", "A word for each part: melody, counter, chords, bass, drums or auto", high=1000)
@@ -34,11 +34,28 @@ BARS = Parameter("bars", "int", "The length of the result in bars", 8, low=2, hi
 CHORDS = Parameter("chords", "text", 'One a bar, repeating: "Am F C G". Bar lines share a bar: "Am F | C"', high=4000)
 VARIANT_TYPES = ("repetition", "progression", "transformation", "expansion", "compression", "inversion")
 TYPE = Parameter("type", "choice", "The kind of variant", "any", choices=(*VARIANT_TYPES, "any"))
+PROMPT = Parameter("prompt", "text", 'Words for any parameter: "busier", "funky bass", "8 bars over Am F"', high=10_000)
+ADD = Parameter("add", "text", "The parts to write: melody, counter, chords, bass, drums", high=200)
+DENSITY = Parameter("density", "float", "Notes, relative to the usual: 0.5 is sparser, 2 busier", low=0.25, high=4)
+ENDING = Parameter("ending", "flag", "Close the phrase with a cadence", False)
+INSTRUMENT = Parameter("instrument", "text", 'For new parts: "rhodes", "chords: strings, synth bass"', high=400)
+_BAND = (
+    CHORDS,
+    Parameter("genre", "text", '"house", "boom bap", "funk": see the page on prompts', high=60),
+    Parameter("energy", "float", "From calm (0) to intense (1); 0.5 is like the music around", high=1),
+    Parameter("fill", "flag", "The drums play a fill in the last bar", False),
+    Parameter("playing", "text", 'The way of playing: "four on the floor", "walking bass, pad"', high=400),
+    Parameter("colour", "float", "New chords, from plain triads (0) to jazz chords (1)", high=1),
+    Parameter("swing", "float", "1 puts every other eighth or sixteenth on the triplet", high=1),
+    Parameter("octave", "int", "Higher or lower than usual, in octaves", low=-3, high=3),
+)
 _FILL_CONTROLS = (
-    Parameter("density", "float", "Notes, relative to the music around: 0.5 is sparser, 2 busier", low=0.25, high=4),
-    Parameter("role", "choice", "The part to write, as on an empty track", choices=("melody", "bass", "chords")),
-    Parameter("ending", "flag", "Close the phrase with a cadence", False),
+    DENSITY,
+    Parameter("role", "choice", "The part to write on an empty track", choices=("melody", "bass", "chords", "drums")),
+    ENDING,
     PARTS,
+    PROMPT,
+    *_BAND,
 )
 
 
@@ -50,6 +67,11 @@ class Operation:
     clip: Literal["needed", "optional", "context"]  # "context": part 0 is not read
     own: tuple[Parameter, ...] = ()
     uses: tuple[Parameter, ...] = _WRITING  # of the common ones; a take names any other that was given in `ignored`
+    whole_band: bool = False  # every part is read alike, and none is chosen
+
+    @property
+    def reads_first_part(self) -> bool:
+        return self.clip != "context" and not self.whole_band
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
@@ -60,6 +82,7 @@ class Operation:
         return tuple(parameter for parameter in COMMON if parameter not in (*DESCRIBING, *self.uses))
 
 
+# Live's device saves an operation by its place here, so new ones go last.
 OPERATIONS = {
     operation.name: operation
     for operation in (
@@ -111,19 +134,23 @@ OPERATIONS = {
         ),
         Operation(
             "compose",
-            "Write a melody from words",
+            "Write the parts that words name, or a melody",
             "operations.compose:compose",
             "context",
             (
                 Parameter(
                     "prompt",
                     "text",
-                    "A mood in English or Chinese, with any key, meter, length, tempo or range",
+                    "English or Chinese: a mood, parts, a genre, a key, meter, length, tempo or range",
                     high=10_000,
                 ),
                 replace(BARS, help="The length of the result in bars; by default the prompt's, or 8", default=None),
-                CHORDS,
+                replace(ADD, help=f"{ADD.help}; by default the prompt's, or a melody"),
+                *_BAND,
+                INSTRUMENT,
+                DENSITY,
             ),
+            uses=(*_WRITING, STYLE),
         ),
         Operation(
             "folk",
@@ -144,6 +171,44 @@ OPERATIONS = {
             ),
         ),
         Operation(
+            "analyze",
+            "Show a clip's key, chords, roles, feel, phrases and motifs",
+            "operations.analyze:analyze",
+            "needed",
+            uses=(KEY,),
+        ),
+        Operation(
+            "arrange",
+            "Add chords, bass, drums or a line to whatever is there",
+            "operations.arrange:arrange",
+            "optional",
+            (
+                replace(ADD, help=f"{ADD.help}; by default whichever of the last three are missing"),
+                replace(BARS, help="The bars to write; by default the clip's, or 8", default=None, low=1, high=256),
+                PROMPT,
+                *_BAND,
+                INSTRUMENT,
+                DENSITY,
+                ENDING,
+            ),
+            uses=(*_WRITING, STYLE),
+            whole_band=True,
+        ),
+        Operation(
+            "song",
+            "Grow a loop or a hook into sections",
+            "operations.song:song",
+            "needed",
+            (
+                Parameter("form", "text", 'The sections and their bars: "intro 4, verse 8, chorus 8"', high=1000),
+                PROMPT,
+                *_BAND,
+                INSTRUMENT,
+            ),
+            uses=(*_WRITING, STYLE),
+            whole_band=True,
+        ),
+        Operation(
             "humanize",
             "Give stiff parts dynamics, timing, lengths and pedal",
             "operations.humanize:humanize",
@@ -154,13 +219,6 @@ OPERATIONS = {
                 PARTS,
             ),
             uses=(TAKES, SEED, TEMPERATURE, PLAY),
-        ),
-        Operation(
-            "analyze",
-            "Show a clip's key, phrases, motifs and variants",
-            "operations.analyze:analyze",
-            "needed",
-            uses=(KEY,),
         ),
     )
 }

@@ -33,7 +33,7 @@ def function_for(name: str) -> Callable[..., list[Take]]:
     operation = OPERATIONS[name]
 
     def function(clip: Clip | str | None = None, **parameters: Any) -> list[Take]:
-        if isinstance(clip, str) and operation.clip == "context":
+        if isinstance(clip, str) and operation.clip != "needed" and "prompt" in (p.name for p in operation.own):
             clip, parameters = None, {"prompt": clip, **parameters}
         if not isinstance(clip, Clip) and (clip is not None or operation.clip == "needed"):
             raise MotifbridgeError(f'{name} needs a Clip, as in Clip.read("song.mid"); it got {type(clip).__name__}')

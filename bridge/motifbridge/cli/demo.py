@@ -27,7 +27,7 @@ def run_demo(args: argparse.Namespace) -> None:
     from ..preview.terminal import draw
 
     console = Console(markup=False, highlight=False, emoji=False)
-    console.print("Starting a server. The first start prepares the models for this processor, and takes longer.")
+    console.print("Starting a server.")
     with spawned_server("--device", args.device) as server, Client(port=server.port) as client:
         try:
             status = client.control("status")

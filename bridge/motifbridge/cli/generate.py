@@ -45,16 +45,16 @@ def run_operation(operation: Operation, args: argparse.Namespace) -> None:
             file, given[flag] = given[flag], "1"
     if file is None and operation.clip == "needed":
         raise MotifbridgeError(f"{operation.name} needs a MIDI file: motifbridge {operation.name} song.mid")
-    is_prompt = operation.clip == "context" and file is not None and not _is_midi(file)
+    is_prompt = operation.clip != "needed" and "prompt" in given and file is not None and not _is_midi(file)
     if is_prompt and given["prompt"] is None:
         file, given["prompt"] = None, file
     if file is None and args.track:
         raise MotifbridgeError("--track chooses from a MIDI file, and none was given")
     clip = Clip() if file is None else _read(Path(file).expanduser(), args.track, operation, given)
     job = Job.of(operation, clip, given)
-    if operation.clip == "context" and args.track:
+    if not operation.reads_first_part and args.track:
         job = replace(job, ignored=(*job.ignored, "track"))
-    elif operation.clip != "context":
+    elif operation.reads_first_part:
         _say_tracks(job)
     takes = job.run(use_device(args.device))
 
@@ -80,7 +80,7 @@ def _read(path: Path, tracks: list[str] | None, operation: Operation, given: dic
 
     if tracks and given.get("parts"):
         raise MotifbridgeError("--track and --parts both choose what to rewrite; give one of them")
-    in_file_order = operation.clip == "context" or given.get("parts")
+    in_file_order = not operation.reads_first_part or given.get("parts")
     wanted = "all" if in_file_order else tracks
     clip = Clip.read(path, wanted)
     assert clip.source

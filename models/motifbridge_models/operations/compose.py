@@ -1,99 +1,122 @@
-"""The `compose` operation: text to emotion, to a motif, to a melody."""
+"""The `compose` operation: the parts that a prompt names. A melody goes from text to emotion, to a motif, to a tune."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from ..decoding.takes import distinct_takes, note_f1
 from ..motif.setting import Setting
 from ..music.clip import Clip
 from ..music.errors import MotifbridgeError
-from ..music.meter import Meter
-from ..music.note import pitch_name
+from ..music.note import Note, pitch_name
 from ..music.progression import progression_text
 from ..music.take import Ask, Take, whole_span
+from ..music.track import Role
 from ..runtime.runner import Runners
 from ..text.mood import Mood
-from ..text.prompt.reading import Reading, read_prompt
+from .arrange import arranged, bars_for, parse_added, with_new_tracks
+from .band.direction import Direction
+from .band.harmony import keyed
 from .hearing import key_and_chords
 from .tunes import mood_tunes
 
-_DEFAULT_BARS = 8
-_FROM_PROMPT = ("key", "meter", "tempo", "bars", "low", "high", "chords")
+_USUAL_BARS = 8
+_CALMEST, _AROUSALS = 1.5, 7.0  # an energy of 0, and how much more one of 1 is
+_SHOWN_AS_THEY_TURNED_OUT = ("key", "meter", "bars", "tempo", "low", "high")
+_FOR_A_BAND = ("colour", "density", "fill", "swing")  # the melody model reads none of these
 
 
 def compose(
-    runners: Runners, clip: Clip, ask: Ask, prompt: str = "", bars: int | None = None, chords: str | None = None
+    runners: Runners,
+    clip: Clip,
+    ask: Ask,
+    mood: Mood | None = None,
+    add: str | None = None,
+    bars: int | None = None,
+    **parameters: Any,
 ) -> list[Take]:
-    if not prompt.strip():
+    """The first part that it writes is part 0, and any others follow the last one sent."""
+    if not mood:
         raise MotifbridgeError('prompt is empty; describe the music, as in "a calm melody in D major, 8 bars"')
-    reading = read_prompt(prompt, _FROM_PROMPT)
-    mood = Mood.of(runners, reading)
-    bars, chords = bars or reading.values.get("bars", _DEFAULT_BARS), chords or reading.values.get("chords")
-    if not 2 <= bars <= 64:
-        raise MotifbridgeError(f"the prompt asks for {bars} bars; use 2 to 64")
-    clip, overruled = timed(clip, ask, reading, float(round(52 + 10.5 * mood.emotion.arousal)))
-    key, progression = key_and_chords(
-        clip, range(1, len(clip.tracks)), chords, 1, bars, lambda heard: ask.key or mood.key(heard)
-    )
+    roles: list[Role] = sorted(parse_added(add), key=lambda role: role != "melody") if add else ["melody"]
+    direction = Direction.of(roles, {**parameters, "mood": mood})
+    is_song = bool(clip.source) or any(clip.parts[1:])
+    clip = with_new_tracks(clip, roles, direction)
+    first = len(clip.tracks) - len(roles)
+    tracks = (replace(clip.tracks[first], notes=clip.notes), *clip.tracks[1:first], *clip.tracks[first + 1 :])
+    arousal = mood.emotion.arousal if "energy" not in parameters else _CALMEST + _AROUSALS * parameters["energy"]
+    tempo = clip.tempo or (None if is_song else float(round(52 + 10.5 * arousal)))
+    clip = clip.changed(tracks=tracks, tempo=tempo)
+
+    if roles[0] != "melody":
+        bars = bars or (min(clip.bars, 64) if any(clip.parts[1:]) else bars_for(direction.chords))
+        takes = arranged(runners, clip.with_part(0, ()), keyed(ask, clip, mood), _parts(clip, roles), bars, direction)
+        return [_over(take, clip, _details(mood, take, bars, ask)) for take in takes]
+
+    bars = bars or _USUAL_BARS
+    context = range(1, len(clip.tracks))
+    key, chords = key_and_chords(clip, context, direction.chords, 1, bars, lambda heard: ask.key or mood.key(heard))
     # A key that only the mood or the chords suggest leaves room for the chords' own tones.
-    ask = _ranged(replace(ask, key=key if ask.key or reading.mode else None), reading)
-    setting = Setting(ask, key, progression, bars)
+    ask = replace(ask, key=key if ask.key or mood.reading.mode else None)
+    setting = Setting(_by_octaves(ask, direction.octave), key, chords, bars)
+    if len(roles) > 1:
+
+        def tunes(seeds: Sequence[int]) -> list[tuple[Note, ...]]:
+            return [tune.notes for tune in mood_tunes(runners, clip.meter, setting, arousal, seeds)]
+
+        takes = arranged(runners, clip.with_part(0, ()), ask, _parts(clip, roles), bars, direction, tunes)
+        return [_over(take, clip, _details(mood, take, bars, ask)) for take in takes]
+    takes = _melodies(runners, clip, ask, setting, arousal, bool(direction.chords))
+    ignored = [*(name for name in _FOR_A_BAND if parameters.get(name)), *direction.ways["melody"], *direction.unused]
+    ignored += ["style"] * bool(ask.style)
+    return [_over(take, take.base, _details(mood, take, bars, ask)).noting(ignored) for take in takes]
+
+
+def _parts(clip: Clip, roles: Sequence[Role]) -> list[int]:
+    return [0, *range(len(clip.tracks) + 1 - len(roles), len(clip.tracks))]
+
+
+def _by_octaves(ask: Ask, octave: int) -> Ask:
+    if not octave or ask.low is not None or ask.high is not None:
+        return ask
+    return replace(ask, low=60 + 12 * octave, high=80 + 12 * octave)
+
+
+def _melodies(runners: Runners, clip: Clip, ask: Ask, setting: Setting, arousal: float, named: bool) -> list[Take]:
     tunes = distinct_takes(
         ask,
-        lambda seeds: mood_tunes(runners, clip.meter, setting, mood.emotion.arousal, seeds),
+        lambda seeds: mood_tunes(runners, clip.meter, setting, arousal, seeds),
         lambda tune: frozenset(note[:2] for note in tune.notes),
         note_f1,
     )
-    end, details = clip.meter.start(bars + 1), _details(mood, setting, clip)
-    base, spans = clip.changed(length=max(clip.length, end)).with_roles(["melody"]), (whole_span((), end),)
-    if chords:
-        base, details["chords"] = (
-            base.changed(progression=progression),
-            progression_text(progression, clip.meter, 1, bars, key),
-        )
-    label = f"melody of {bars} bars" + " (no mood understood)" * ("note" in details)
+    end, key = clip.meter.start(setting.bars + 1), setting.key
+    base = clip.changed(length=max(clip.length, end), progression=setting.chords if named else ())
+    details = {"chords": progression_text(setting.chords, clip.meter, 1, setting.bars, key)} if named else {}
+    spans, label = (whole_span((), end),), f"melody of {setting.bars} bars"
     return [
-        Take(base, {0: notes}, 0, end, spans, seed, key, label, details | {"variants": variants}).noting(
-            [*overruled, *mood.ignored]
-        )
+        Take(base, {0: notes}, 0, end, spans, seed, key, label, details | {"variants": variants})
         for seed, (notes, variants) in tunes
     ]
 
 
-def timed(clip: Clip, ask: Ask, reading: Reading, usual_tempo: float) -> tuple[Clip, list[str]]:
-    """The clip at the prompt's meter and tempo, and those that it could not take: a parameter wins, or a song's own."""
-    meter, tempo = reading.values.get("meter"), reading.values.get("tempo")
-    if tempo is not None and not 5 <= tempo <= 999:
-        raise MotifbridgeError(f"the prompt asks for {tempo:g} bpm; use 5 to 999")
-    is_song = bool(clip.source) or any(clip.parts[1:])
-    if not is_song:
-        clip = clip.changed(
-            meter=Meter.parse(meter) if meter and "meter" not in ask.stated else clip.meter,
-            tempo=(None if "tempo" in ask.stated else tempo) or clip.tempo or usual_tempo,
-        )
-    whose = "the song's" if is_song else "the given"
-    overruled = [f"{meter} ({whose} meter stays)"] * (meter not in (None, str(clip.meter)))
-    return clip, overruled + ([f"{tempo:g} bpm ({whose} tempo stays)"] if tempo not in (None, clip.tempo) else [])
+def _over(take: Take, clip: Clip, details: dict[str, str | int | float]) -> Take:
+    """With what part 0 had beyond the take's bars."""
+    label = take.label + " (no mood understood)" * ("note" in details)
+    return replace(take, base=take.base.with_part(0, clip.notes), label=label, details={**details, **take.details})
 
 
-def _ranged(ask: Ask, reading: Reading) -> Ask:
-    """A limit in the prompt is dropped where it contradicts a parameter."""
-    lowest, highest = reading.values.get("low"), reading.values.get("high")
-    low = lowest if ask.low is None and (ask.high is None or (lowest or 0) <= ask.high) else ask.low
-    high = highest if ask.high is None and (low is None or (highest or 127) >= low) else ask.high
-    return replace(ask, low=low, high=high)
-
-
-def _details(mood: Mood, setting: Setting, clip: Clip) -> dict[str, str | int | float]:
-    ask, reading, emotion = setting.ask, mood.reading, mood.emotion
+def _details(mood: Mood, take: Take, bars: int, ask: Ask) -> dict[str, str | int | float]:
+    clip, reading, emotion = take.base, mood.reading, mood.emotion
     limits = [
         f"{word} {pitch_name(pitch)}" for word, pitch in (("from", ask.low), ("up to", ask.high)) if pitch is not None
     ]
     facts = [
-        str(setting.key),
+        str(take.key),
         str(clip.meter.signature(1)),
-        f"{setting.bars} bars",
+        f"{bars} bars",
         *[f"{clip.tempo or 0:g} bpm"] * bool(clip.tempo),
         *limits,
+        *(words for words in reading.understood if words.split()[0] not in _SHOWN_AS_THEY_TURNED_OUT),
     ]
     details: dict[str, str | int | float] = {
         "understood": f"{mood}; {', '.join(facts)}",

@@ -2,43 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from statistics import median
+from itertools import product
 from typing import Any
 
-from ..decoding.takes import distinct_takes
-from ..harmony.reading import read_chords
-from ..inpaint.filling import Controls, Filling
 from ..inpaint.gap import Gap, parse_bars
-from ..inpaint.kept import Inside
-from ..inpaint.performance import perform
-from ..inpaint.surroundings import Surroundings
 from ..music.clip import MAX_TICK, Clip
 from ..music.ending import last_bar
 from ..music.errors import MotifbridgeError
-from ..music.feel import Feel
-from ..music.key import Key
-from ..music.line import is_monophonic
+from ..music.feel import without_clashes
 from ..music.meter import EARLY
-from ..music.note import Note, in_order, pitch_name
+from ..music.note import in_order, pitch_name
 from ..music.pedal import is_unplayed, pedalled
+from ..music.progression import bars_in
 from ..music.pushes import starting_between
-from ..music.take import Ask, Take, octaves_towards
+from ..music.take import Ask, Take
 from ..runtime.runner import Runners
-
-_GENERAL_MIDI_KIT = (36, 38, 42, 43, 45, 46, 48, 49, 51)
-_ORDER = ("chords", "bass", "melody", "counter", "drums")  # the harmony first, for the rest to follow
-_ROLE_RANGES = {"melody": (55, 86), "bass": (26, 57), "chords": (41, 81)}  # where the clip shows none
+from .band.direction import Direction
+from .band.dynamics import builds
+from .band.harmony import keyed, with_given_chords
+from .band.session import Session
+from .band.takes import chosen, identity, joined, landing_span, take_of
 
 
 def inpaint(
-    runners: Runners, clip: Clip, ask: Ask, gap: str | None = None, parts: Sequence[int] = (0,), **controls: Any
+    runners: Runners, clip: Clip, ask: Ask, gap: str | None = None, parts: Sequence[int] = (0,), **parameters: Any
 ) -> list[Take]:
+    """Without a gap, words that edit a clip, such as "busier", are about all of it."""
+    clip, ask, direction = _directed(clip, ask, parts, parameters)
     has_notes = any(clip.parts[part] for part in parts)
-    if gap is None and has_notes:
+    if gap is None and has_notes and not (direction.mood or direction.only_moves_notes):
         raise MotifbridgeError(f'gap is missing; say which of the {clip.bars} bars to rewrite, as in "5-6"')
     runs = parse_bars(gap) if gap else [range(1, (clip.bars or 4) + 1)]
+    if gap is None and has_notes and direction.fill and not direction.reshapes:
+        runs = [runs[0][-1:]]
     if runs[-1][-1] > clip.bars:
         is_in_file = clip.source and clip.meter.start(runs[-1][-1]) < clip.source.end(parts[0])
         if has_notes and not is_in_file:
@@ -47,16 +45,31 @@ def inpaint(
                 "use extend, or give a length if it ends in silence"
             )
         clip = _lengthened(clip, runs[-1].stop)
-    return _fill(runners, clip, ask, runs, parts, Controls(**controls), "inpaint")
+    # More chords than the gap has bars are the whole clip's.
+    bars = range(runs[0].start, runs[-1].stop)
+    bars = range(1, clip.bars + 1) if direction.chords and bars_in(direction.chords) > len(bars) else bars
+    clip = with_given_chords(clip, bars, direction.chords, ask.key)
+    if not (direction.reshapes or direction.controls.keep) and builds(clip, parts, runs):
+        direction = replace(direction, builds=True)
+    return _takes(Session(runners, clip, ask, direction, runs, parts), "inpaint")
 
 
 def extend(
-    runners: Runners, clip: Clip, ask: Ask, bars: int = 4, parts: Sequence[int] = (0,), **controls: Any
+    runners: Runners, clip: Clip, ask: Ask, bars: int = 4, parts: Sequence[int] = (0,), **parameters: Any
 ) -> list[Take]:
     """The new bars follow the last of these parts to end; any note already there is kept, and written around."""
+    clip, ask, direction = _directed(clip, ask, parts, parameters)
     first = max(last_bar(clip, part) for part in parts) + 1
-    clip = _lengthened(clip, first + bars)
-    return _fill(runners, clip, ask, [range(first, first + bars)], parts, Controls(**controls), "extend")
+    run = range(first, first + bars)
+    clip = with_given_chords(_lengthened(clip, run.stop), run, direction.chords, ask.key)
+    return _takes(Session(runners, clip, ask, direction, [run], parts, keeps_what_is_there=True), "extend")
+
+
+def _directed(clip: Clip, ask: Ask, parts: Sequence[int], parameters: dict[str, Any]) -> tuple[Clip, Ask, Direction]:
+    parameters.pop("role", None)  # the clip states it by now
+    clip = clip.with_roles(clip.roles)
+    direction = Direction.of([clip.roles[part] for part in parts], parameters)
+    return clip, keyed(ask, clip, direction.mood), direction
 
 
 def _lengthened(clip: Clip, until_bar: int) -> Clip:
@@ -65,123 +78,55 @@ def _lengthened(clip: Clip, until_bar: int) -> Clip:
     return clip.changed(length=max(length, clip.length), open_ended=clip.open_ended)
 
 
-def _fill(
-    runners: Runners, clip: Clip, ask: Ask, runs: list[range], parts: Sequence[int], controls: Controls, name: str
-) -> list[Take]:
-    """One part after another. Each take's later parts hear its earlier ones."""
-    clip = clip.with_roles([role if part in parts else None for part, role in enumerate(clip.roles)])
-    first, *later = sorted(parts, key=lambda part: _ORDER.index(clip.roles[part]))
-    takes = _fill_part(runners, clip, ask, runs, first, controls, name)
-    for part in later:
-        takes = [
-            take.then(
-                _fill_part(runners, take.clip, replace(ask, takes=1, seed=take.seed), runs, part, controls, name)[0]
-            )
-            for take in takes
-        ]
-    ignored = _without_effect(ask, controls, parts, all(clip.roles[part] == "drums" for part in parts))
-    for run in runs:
-        takes = list(_with_pedal(runners, takes, run))
-    return [take.noting(ignored) for take in takes]
+def _takes(session: Session, name: str) -> list[Take]:
+    clip, ask, parts, runs = session.clip, session.ask, session.parts, session.runs
+    has_drums = any(clip.roles[part] == "drums" for part in parts)
+    spans = joined(
+        [*(span for w in session.writers for span in w.gap.spans), *landing_span(session.landing) * has_drums]
+    )
+    label, notes = f"{name} {session.writers[0].gap}", {}
+    for writer in (writer for writer in session.writers if writer.held):
+        bars = Gap.of(writer.held, clip)
+        notes = {"note": f"a held note fills bars {bars}; to replace it, rewrite the bar where it starts"}
+    if is_held := all(writer.held == list(runs) for writer in session.writers):
+        label += " (a held note fills the gap)"
 
-
-def _without_effect(ask: Ask, controls: Controls, parts: Sequence[int], are_drums: bool) -> list[str]:
-    idle = {
-        "key": ask.key and are_drums,
-        "role": controls.role and are_drums,
-        "ending": controls.ending and (are_drums or controls.keep),
-        "lock": controls.lock and 0 not in parts,
-    }
-    return [name for name, is_idle in idle.items() if is_idle]
-
-
-def _with_pedal(runners: Runners, takes: list[Take], run: range) -> Iterator[Take]:
-    """New bars are pedalled as the old ones are. Over rewritten notes, the user's pedalling stays."""
-    clip = takes[0].base
-    start, end = clip.meter.start(run.start), clip.meter.start(run.stop)
-    parts = [p for p in takes[0].parts if clip.tracks[p].pedal and is_unplayed(clip.tracks[p], start, end)]
-    if not parts:
-        yield from takes
-        return
-    bars = clip.excerpt(run.start, len(run))
-    for take in takes:
-        runners.checkpoint()
-        new = {part: starting_between(notes, start - EARLY, end - EARLY) for part, notes in take.parts.items()}
-        moved = {part: tuple(n._replace(start=n.start - start) for n in notes) for part, notes in new.items()}
-        heard = bars.changed(parts=[moved.get(part, notes) for part, notes in enumerate(bars.parts)])
-        changes = [start + span.start for span in read_chords(heard)]
-        tracks = list(take.base.tracks)
-        for part in parts:
-            tracks[part] = replace(
-                tracks[part], pedal=pedalled(tracks[part], new[part], start, end, clip.meter, changes)
-            )
-        yield replace(take, base=take.base.changed(tracks=tuple(tracks)))
-
-
-def _fill_part(
-    runners: Runners, whole: Clip, ask: Ask, runs: list[range], part: int, controls: Controls, name: str
-) -> list[Take]:
-    company = (track for index, track in enumerate(whole.tracks) if index != part and whole.roles[index] != "drums")
-    clip = whole.changed(tracks=(whole.tracks[part], *company))
-    gap = Gap.of(runs, clip)
-    label, details = f"{name} {gap}", {}
-    held = gap.held_through([note for note in clip.notes if not gap.replaces(note)])
-    if held and not clip.drums and is_monophonic(clip.notes):
-        details["note"] = f"a held note fills bars {Gap.of(held, clip)}; to replace it, rewrite the bar where it starts"
-        if held == runs:
-            key, parts = ask.key or Key.detect(clip.pitched_notes()), {part: tuple(filter(gap.covers, clip.notes))}
-            label += " (a held note fills the gap)"
-            return [
-                Take(whole, parts, gap.edges[0][0], gap.edges[-1][1], gap.spans, ask.seed, key, label, details)
-            ] * ask.takes
-        gap = Gap.of([run for run in runs if run not in held], clip)
-
-    outside = [note for note in clip.notes if not gap.replaces(note)]
-    there = [index for index, note in enumerate(clip.notes) if gap.replaces(note)]
-    controls = replace(controls, lock=there if name == "extend" else controls.lock if part == 0 else ())
-    filling = _plan(clip, ask, gap, outside, controls)
-    donors = [*outside, *filling.inside.notes] or [note for notes in clip.parts[1:] for note in notes]
-    feel = Feel(in_order(donors), clip.meter, clip.drums)
-    in_spans, replaced = list(filter(gap.covers, outside)), tuple(clip.notes[index] for index in there)
-
-    heard = Key.detect(clip.pitched_notes()) if clip.drums else filling.around.key
-    takes = []
-    for seed, written in distinct_takes(
-        ask, lambda seeds: filling.write(runners, seeds), lambda notes: notes[:, :2].tobytes()
-    ):
-        runners.checkpoint()
-        notes = perform(filling, feel, written, seed)
-        key = ask.key or heard or Key.detect(notes)
-        parts = {part: in_order([*in_spans, *notes])}
-        named = f"{label} (identical to what was there)" if in_order(notes) == replaced else label
-        takes.append(Take(whole, parts, gap.edges[0][0], gap.edges[-1][1], gap.spans, seed, key, named, details))
+    if name == "inpaint" and session.direction.only_moves_notes and any(clip.parts[part] for part in parts):
+        written = [(ask.seed, _moved(session))] * ask.takes
+    else:
+        written = chosen(ask, session.write, clip, parts, spans)
+    takes, was = [], identity(clip, parts, spans)
+    for seed, after in written:
+        session.runners.checkpoint()
+        after = session.played(after, seed if ask.temperature else 0)
+        is_same = not is_held and identity(after, parts, spans) == was and not session.direction.swing
+        named = f"{label} (identical to what was there)" if is_same else label
+        take = take_of(clip, after, parts, range(runs[0].start, runs[-1].stop), spans, ask, seed, named)
+        take = replace(take, details={**take.details, **notes})
+        takes.append(_with_pedal(take, runs).noting(session.direction.without_effect(ask, clip, parts)))
     return takes
 
 
-def _plan(clip: Clip, ask: Ask, gap: Gap, outside: list[Note], controls: Controls) -> Filling:
-    inside = Inside.of(clip, gap, controls.lock, wanted=bool(controls.keep) or controls.amount < 1)
-    if controls.keep and not inside.notes:
-        raise MotifbridgeError(f"keep is {controls.keep}, but bars {gap} hold no notes to keep")
-    known = in_order([*outside, *inside.notes])
-    stated = clip.tracks[0].role
-    role = controls.role or (None if known else stated if stated in _ROLE_RANGES else "melody")
-    controls = replace(controls, drums=clip.drums, role=role)
+def _moved(session: Session) -> Clip:
+    """The same notes, by whole octaves."""
+    parts, allowed = list(session.clip.parts), session.ask.allowed()
+    for writer in (writer for writer in session.writers if not writer.alone.drums):
+        shift, notes = 12 * session.direction.octave, writer.alone.notes
+        if stray := [n.pitch for n in notes if shift and writer.gap.replaces(n) and n.pitch + shift not in allowed]:
+            raise MotifbridgeError(f"{pitch_name(stray[0])} cannot move by {shift} semitones within the key and range")
+        moved = [note._replace(pitch=note.pitch + shift) for note in filter(writer.gap.replaces, notes)]
+        staying = [note for note in notes if not writer.gap.replaces(note)]
+        parts[writer.part] = in_order([*staying, *without_clashes(moved, staying, monophonic=False)])
+    return session.clip.changed(parts=parts)
 
-    if clip.drums:
-        kit = {note.pitch for note in known or clip.notes} or set(_GENERAL_MIDI_KIT)
-        pitches = [pitch for pitch in replace(ask, key=None).allowed() if pitch in kit]
-    else:
-        pitches = ask.allowed(*_ROLE_RANGES[role]) if role and not known else ask.allowed()
-    if not pitches:
-        raise MotifbridgeError(f"low and high leave no {'drum of this clip' if clip.drums else f'note of {ask.key}'}")
-    if controls.keep == "pitches" and (stray := {note.pitch for note in inside.notes} - set(pitches)):
-        raise MotifbridgeError(f"keep is pitches, but {pitch_name(min(stray))} is outside the key or range given")
 
-    monophonic = role in ("melody", "bass") if role else is_monophonic(known)
-    lift = (
-        0 if clip.drums or inside.notes or not outside else octaves_towards(median(n.pitch for n in outside), pitches)
-    )
-    around = Surroundings(clip, gap, outside, lift)
-    return Filling(
-        ask, controls, around, inside, pitches, monophonic and not gap.held_through(outside) and not clip.drums
-    )
+def _with_pedal(take: Take, runs: Sequence[range]) -> Take:
+    """New bars are pedalled as the old ones are. Over rewritten notes, the user's pedalling stays."""
+    tracks, meter = list(take.base.tracks), take.base.meter
+    changes = [span.start for span in take.base.progression]
+    for part, run in product((part for part in take.parts if tracks[part].pedal), runs):
+        start, end = meter.start(run.start), meter.start(run.stop)
+        if is_unplayed(tracks[part], start, end):
+            notes = starting_between(take.parts[part], start - EARLY, end - EARLY)
+            tracks[part] = replace(tracks[part], pedal=pedalled(tracks[part], notes, start, end, meter, changes))
+    return replace(take, base=take.base.changed(tracks=tuple(tracks)))

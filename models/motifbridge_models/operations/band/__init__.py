@@ -1,0 +1,1 @@
+"""Writes parts of a band with the inpainter: what `inpaint`, `extend`, `arrange` and `song` share."""

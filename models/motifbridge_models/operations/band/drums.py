@@ -1,0 +1,70 @@
+"""A part's kit, and its fills."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...figures.choice import fills_for
+from ...figures.realise import landing, realise_fill
+from ...music.clip import Clip
+from ...music.feel import without_clashes
+from ...music.kit import CRASH, HAT, KICK, PIECE_OF_PITCH, SNARE, TOM
+from ...music.meter import EARLY, QUARTER
+from ...music.note import Note, in_order
+
+_GENERAL_MIDI = range(35, 83)
+_WHOLE_KIT = {36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 53, 54, 56, 57, 59, 62, 63, 64, 69, 70}
+_FOR_FILLS = {38, 41, 43, 45, 47, 48, 49, 50}
+_FILL_HITS = 3  # of snare and toms, in the second half of the bar
+
+
+def is_general_midi(notes: Sequence[Note]) -> bool:
+    """A kick, and a snare or hats, where General MIDI has them, and nothing outside its range."""
+    pitches = {note.pitch for note in notes}
+    pieces = set(PIECE_OF_PITCH[list(pitches)].tolist())
+    return all(pitch in _GENERAL_MIDI for pitch in pitches) and KICK in pieces and bool(pieces & {SNARE, HAT})
+
+
+def kit_for(notes: Sequence[Note], fill: bool) -> set[int]:
+    """A part keeps to its own drums, since another pad may hold any sound or none."""
+    own = {note.pitch for note in notes}
+    return own | _FOR_FILLS if fill and is_general_midi(notes) else own or _WHOLE_KIT
+
+
+def with_fill(
+    notes: Sequence[Note], clip: Clip, bar: int, allowed: Sequence[int], energy: float, seed: int, build: bool = False
+) -> tuple[Note, ...]:
+    """The model's own fill in that bar if it has snare and toms, and otherwise a written one, on the drums allowed."""
+    start, end = clip.meter.start(bar), clip.meter.start(bar + 1)
+    pieces = PIECE_OF_PITCH[[note.pitch for note in notes if (start + end) / 2 - EARLY <= note.start < end - EARLY]]
+    snares, toms = np.count_nonzero(pieces == SNARE), np.count_nonzero(pieces == TOM)
+    if snares and toms > 1 and snares + toms > _FILL_HITS and not build:
+        return tuple(notes)
+    places = np.array([note.start for note in notes]) % QUARTER
+    triplets = bool(len(notes) and np.mean(np.abs(places - 2 * QUARTER // 3) < 30) > 0.1)
+    fills = fills_for(energy, clip.meter.signature(bar), triplets, build)
+    opening, written = realise_fill(fills[seed % len(fills)], clip.meter, bar)
+    kept = [note for note in notes if not opening - EARLY // 2 <= note.start < end - EARLY]
+    return in_order([*kept, *without_clashes(_on_kit(written, notes, allowed), kept, monophonic=False)])
+
+
+def with_crash(notes: Sequence[Note], tick: int, allowed: Sequence[int]) -> tuple[Note, ...]:
+    """With a crash at that tick, unless one is there or the kit has none."""
+    near = [note for note in notes if abs(note.start - tick) <= EARLY]
+    crashes = [pitch for pitch in sorted(allowed, key=lambda pitch: pitch != 49) if PIECE_OF_PITCH[pitch] == CRASH]
+    if not crashes or not is_general_midi(notes) or any(note.pitch in crashes for note in near):
+        return tuple(notes)
+    crash = landing(tick)[-1]._replace(pitch=crashes[0])
+    return in_order([*notes, *without_clashes([crash], notes, monophonic=False)])
+
+
+def _on_kit(fill: Sequence[Note], beat: Sequence[Note], allowed: Sequence[int]) -> list[Note]:
+    """Where the kit is not General MIDI, the fill is played on the beat's rarest drums: its snares and the like."""
+    if is_general_midi(beat) and all(note.pitch in allowed for note in fill):
+        return list(fill)
+    counts = {pitch: sum(note.pitch == pitch for note in beat) for pitch in allowed}
+    played = sorted((pitch for pitch in allowed if counts[pitch]), key=counts.__getitem__) or list(allowed)
+    own = played[: max(len(played) - 1, 1)]
+    used = list(dict.fromkeys(note.pitch for note in fill))
+    moved = (note._replace(pitch=own[used.index(note.pitch) % len(own)]) for note in fill)
+    return list({note[:2]: note for note in moved}.values())

@@ -1,0 +1,213 @@
+"""Writes one part in every take of a batch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...figures.choice import figures_for
+from ...figures.realise import Room, realise
+from ...harmony.keys import read_key
+from ...inpaint.company import band_notes
+from ...inpaint.filling import Filling, fill
+from ...inpaint.gap import Gap
+from ...inpaint.performance import perform
+from ...inpaint.ruling import Controls
+from ...music.clip import Clip
+from ...music.encoded import encode_array
+from ...music.feel import Feel, without_clashes
+from ...music.genre import LEARNED_GENRES
+from ...music.key import Key
+from ...music.line import is_monophonic
+from ...music.note import Note, in_order
+from ...music.take import Ask
+from ...music.track import Track
+from ...runtime.runner import Runners
+from .casting import Casting, Hearing
+from .direction import Direction
+from .drums import with_fill
+from .dynamics import levelled
+from .harmony import heard_chords
+
+_OPENING_BARS = 2  # that a starter figure plays before the model takes it up
+_ROOM_SHIFTS = (0, 3, -3)  # give other inversions
+_NOTHING = np.zeros((0, 3), np.int64)
+
+
+@dataclass(frozen=True)
+class PartWriter:
+    """One part of `clip`, whose roles are all stated."""
+
+    runners: Runners
+    clip: Clip
+    ask: Ask
+    direction: Direction
+    runs: Sequence[range]
+    part: int
+    later: Sequence[int]  # parts still to be written, whose silence in the gap means nothing
+    keeps_what_is_there: bool = False
+    # By the identity of a track or a clip, which is kept too, so that no other can take its identity.
+    _encoded: dict[int, tuple[Track, np.ndarray]] = field(default_factory=dict)
+    _hearings: dict[int, tuple[Clip, Hearing]] = field(default_factory=dict)
+    _fillings: dict[int, Filling] = field(default_factory=dict)
+
+    @cached_property
+    def alone(self) -> Clip:
+        return self.clip.changed(tracks=(self.clip.tracks[self.part],))
+
+    @cached_property
+    def gap(self) -> Gap:
+        return Gap.of(list(self.runs), self.alone)
+
+    @cached_property
+    def held(self) -> list[range]:
+        """The runs that one held note fills, in a single line."""
+        held = self.gap.held_through([note for note in self.alone.notes if not self.gap.replaces(note)])
+        return held if held and not self.alone.drums and is_monophonic(self.alone.notes) else []
+
+    @cached_property
+    def _controls(self) -> Controls:
+        controls, energy = self.direction.controls, self.direction.energy
+        if energy is not None and controls.density is None and self.alone.notes and not self.starts_afresh:
+            controls = replace(controls, density=None if energy == 0.5 else 2 ** (1.6 * (energy - 0.5)))
+        if self.keeps_what_is_there:
+            return replace(controls, lock=[n for n, note in enumerate(self.alone.notes) if self.gap.replaces(note)])
+        return controls if self.part == 0 else replace(controls, lock=())
+
+    @cached_property
+    def _opens_with_a_figure(self) -> bool:
+        """Where a way of playing is named, or a genre that the model has heard little or none of."""
+        role, direction = self.alone.roles[0], self.direction
+        controls, is_whole = direction.controls, all(map(self.gap.replaces, self.alone.notes))
+        if role in ("melody", "counter") or controls.keep or controls.lock or controls.amount < 1:
+            return False
+        if self.keeps_what_is_there and any(map(self.gap.replaces, self.alone.notes)):
+            return False
+        by_genre = direction.genre and direction.genre.name not in LEARNED_GENRES and is_whole
+        return direction.figures_asked(role) or bool(by_genre)
+
+    @property
+    def starts_afresh(self) -> bool:
+        """Whether it takes nothing from how the part has played."""
+        return self._opens_with_a_figure or not self.alone.notes
+
+    def prepared(self, clip: Clip, seed: int) -> tuple[Casting, Filling | None]:
+        """For one take, whose clip has the parts written so far. There is no Filling if nothing is left to write."""
+        if id(clip) not in self._hearings:
+            self._hearings[id(clip)] = clip, self._hearing(clip)
+        _, hearing = self._hearings[id(clip)]
+        casting = self._casting(clip, hearing, seed)
+        if not casting.gap.runs:
+            return casting, None
+        if casting is not self._usual or casting.differs_by(seed):
+            return casting, casting.filling(hearing, seed)
+        if id(clip) not in self._fillings:
+            self._fillings[id(clip)] = casting.filling(hearing, seed)
+        return casting, self._fillings[id(clip)]
+
+    def finished(self, clip: Clip, casting: Casting, filling: Filling | None, written: np.ndarray, seed: int) -> Clip:
+        new = casting.outside if casting.opened else []
+        if filling:
+            feel = self._feel if casting is self._usual else _feel_of(casting)
+            new = [*new, *perform(filling.ruling, feel, written, seed)]
+        return self._placed(clip, casting, new, seed) if filling or new else clip
+
+    def _placed(self, clip: Clip, casting: Casting, new: Sequence[Note], seed: int) -> Clip:
+        direction, gap = self.direction, self._open_gap
+        staying = [note for note in self.alone.notes if not gap.replaces(note)]
+        if self.starts_afresh:
+            new = without_clashes(new, staying, casting.monophonic)
+        if self.starts_afresh and not casting.opened:
+            new = [note._replace(velocity=Note(0, 0, 0).velocity) for note in new]  # the feel model plays them later
+        elif not self.starts_afresh and not direction.controls.keep:
+            new = levelled(new, staying, set(casting.inside.notes), gap, direction.energy)
+        if casting.role == "drums" and direction.fill and not (direction.controls.keep or casting.inside.notes):
+            last, energy = self.runs[-1][-1], 0.5 if direction.energy is None else direction.energy
+            whole = with_fill([*staying, *new], self.alone, last, casting.pitches, energy, seed)
+            new = [note for note in whole if gap.replaces(note)]
+        parts = list(clip.parts)
+        parts[self.part] = in_order([*staying, *new])
+        return clip.changed(parts=parts)
+
+    @cached_property
+    def _open_gap(self) -> Gap:
+        return Gap.of([run for run in self.runs if run not in self.held], self.alone) if self.held else self.gap
+
+    @cached_property
+    def _key(self) -> Key | None:
+        """Of the music that is there. Where there is none, each take has its own, from its chords."""
+        return self.ask.key or read_key(self.clip)
+
+    def _cast(self, clip: Clip, gap: Gap, key: Key, opened: bool = False) -> Casting:
+        ways = self.runners.get("inpaint", self.ask.style).table("ways")
+        return Casting(clip, gap, self.ask, self.direction, self._controls, key, opened, ways)
+
+    @cached_property
+    def _usual(self) -> Casting | None:
+        return None if self.starts_afresh else self._cast(self.alone, self._open_gap, self._key or Key(0))
+
+    @cached_property
+    def _feel(self) -> Feel:
+        assert self._usual
+        return _feel_of(self._usual)
+
+    def _casting(self, clip: Clip, hearing: Hearing, seed: int) -> Casting:
+        if self._usual:
+            return self._usual
+        key = self._key or read_key(clip) or Key(0)
+        if not self._opens_with_a_figure:
+            return self._cast(self.alone.changed(parts=[()]), self.gap, key)
+        role, direction, (run, *rest) = self.alone.roles[0], self.direction, self.runs
+        genre, signature = direction.genre and direction.genre.name, clip.meter.signature(run.start)
+        figures = figures_for(role, genre, direction.ways.get(role, ()), direction.energy, signature)
+        tune = [note for notes, its in zip(clip.parts, clip.roles, strict=True) if its == "melody" for note in notes]
+        shift = 12 * direction.octave + _ROOM_SHIFTS[seed // len(figures) % len(_ROOM_SHIFTS)]
+        room = Room(self.ask.low, self.ask.high, self.ask.key, shift, in_order(tune))
+        bars = min(_OPENING_BARS, len(run))
+        notes = realise(figures[seed % len(figures)], clip.meter, run.start, bars, hearing.chords, room)
+        opened = self.alone.changed(parts=[notes])
+        left = [run for run in (run[bars:], *rest) if run]
+        return self._cast(opened, Gap.of(left, opened.changed(parts=[()])), key, opened=bool(notes))
+
+    def _hearing(self, clip: Clip) -> Hearing:
+        start = self.gap.edges[0][0]
+        # A part that stops before the gap has not been written yet either.
+        company = [
+            part
+            for part, notes in enumerate(clip.parts)
+            if part != self.part and part not in self.later and notes and notes[-1].end > start + 1
+        ]
+        for track in (clip.tracks[part] for part in company if id(clip.tracks[part]) not in self._encoded):
+            self._encoded[id(track)] = track, encode_array(track.array, clip.meter)
+        others = band_notes((self._encoded[id(clip.tracks[part])][1], clip.roles[part]) for part in company)
+        if clip.progression:
+            return Hearing(others, clip.progression, "given")
+        if any(clip.roles[part] in ("chords", "bass") for part in company):
+            return Hearing(others, heard_chords(clip, self.runs, company), "heard")
+        return Hearing(others, (), "none")
+
+
+def write_part(writers: Sequence[PartWriter], clips: Sequence[Clip], seeds: Sequence[int]) -> list[Clip]:
+    """Each take's clip, with its writer's part written. Takes with the same bars left to write are one batch."""
+    first = writers[0]
+    prepared = [writer.prepared(clip, seed) for writer, clip, seed in zip(writers, clips, seeds, strict=True)]
+    batches: dict[tuple[range, ...], dict[int, Filling]] = {}
+    for take, (casting, filling) in enumerate(prepared):
+        if filling:
+            batches.setdefault(casting.gap.runs, {})[take] = filling
+    runner, written = first.runners.get("inpaint", first.ask.style), dict[int, np.ndarray]()
+    for batch in batches.values():
+        notes = fill(runner, list(batch.values()), [seeds[take] for take in batch], first.ask.temperature, first.part)
+        written |= zip(batch, notes, strict=True)
+    return [
+        writers[take].finished(clips[take], casting, filling, written.get(take, _NOTHING), seeds[take])
+        for take, (casting, filling) in enumerate(prepared)
+    ]
+
+
+def _feel_of(casting: Casting) -> Feel:
+    donors = in_order([*casting.outside, *casting.inside.notes]) or casting.replaced
+    return Feel(donors, casting.clip.meter, casting.role == "drums")

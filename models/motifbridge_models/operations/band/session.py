@@ -1,0 +1,112 @@
+"""Writes some parts of a clip over some bars, for a batch of seeds: the chords first, and then part after part."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...music.clip import Clip
+from ...music.feel import without_clashes
+from ...music.grid import snap
+from ...music.meter import EARLY, QUARTER
+from ...music.note import in_order
+from ...music.take import Ask
+from ...runtime.runner import Runners
+from ..humanize import perform
+from .direction import Direction
+from .drums import kit_for, with_crash
+from .harmony import plans
+from .part import PartWriter, write_part
+
+_ORDER = ("chords", "drums", "bass", "melody", "counter")  # the bass then has both the harmony and the kick to follow
+_DRAW_TEMPERATURE = 0.7  # of the batch whose most typical take is temperature 0's
+
+
+@dataclass(frozen=True)
+class Session:
+    runners: Runners
+    clip: Clip  # with every role stated
+    ask: Ask
+    direction: Direction
+    runs: Sequence[range]
+    parts: Sequence[int]
+    keeps_what_is_there: bool = False
+
+    @cached_property
+    def writers(self) -> list[PartWriter]:
+        roles, ask = self.clip.roles, replace(self.ask, temperature=self.ask.temperature or _DRAW_TEMPERATURE)
+        # A part that opens with a named figure does not listen, so the others listen to it.
+        order = sorted(self.parts, key=lambda p: (not self.direction.figures_asked(roles[p]), _ORDER.index(roles[p])))
+        setting = (self.runners, self.clip, ask, self.direction, self.runs)
+        return [PartWriter(*setting, part, order[n + 1 :], self.keeps_what_is_there) for n, part in enumerate(order)]
+
+    def write(self, seeds: Sequence[int]) -> list[Clip]:
+        """Parts that start afresh are still stiff; see `played`."""
+        return write_together([self] * len(seeds), self.planned(seeds), seeds)
+
+    def planned(self, seeds: Sequence[int]) -> list[Clip]:
+        """The clip with each seed's chords. Seeds that agree get the very same one, and then share work."""
+        progressions = plans(self.runners, self.clip, self.ask, self.runs, self.parts, self.direction, seeds)
+        clips = {chords: self.clip.changed(progression=chords) for chords in progressions}
+        return [clips[chords] for chords in progressions]
+
+    @cached_property
+    def landing(self) -> int | None:
+        """The tick of the crash that a fill lands on: the next bar line, or the first, where a new loop comes round."""
+        if not self.direction.fill:
+            return None
+        meter, after = self.clip.meter, self.runs[-1].stop
+        if after <= self.clip.bars:
+            return meter.start(after)
+        return 0 if self.runs[0].start == 1 and after > 2 else meter.start(after) - QUARTER // 2
+
+    def landed(self, clip: Clip) -> Clip:
+        if self.landing is None:
+            return clip
+        parts = list(clip.parts)
+        for part in (part for part in self.parts if clip.roles[part] == "drums"):
+            kit = kit_for(parts[part], fill=True).intersection(replace(self.ask, key=None).allowed())
+            parts[part] = with_crash(parts[part], self.landing, sorted(kit))
+        return clip.changed(parts=parts)
+
+    def played(self, clip: Clip, seed: int) -> Clip:
+        """With dynamics and feel for the parts that start afresh, and swing for all where it is asked for."""
+        direction, fresh = self.direction, [writer.part for writer in self.writers if writer.starts_afresh]
+        genre, done = direction.genre, clip
+        if fresh:
+            company = any(notes for part, notes in enumerate(self.clip.parts) if part not in fresh)
+            swing = direction.swing if direction.swing is not None else genre.swing if genre and not company else 0
+            energy = direction.energy if direction.energy is not None else genre.energy if genre else 0.5
+            steady = is_quantised(self.clip) if company else not genre or genre.programmed
+            manner = {"swing": swing, "energy": energy, "genre": genre, "keep_timing": steady}
+            (done,) = perform(self.runners, [done], fresh, [seed], temperature=self.ask.temperature, **manner)  # type: ignore[arg-type]
+        if direction.swing and (rest := set(self.parts) - set(fresh)):
+            (done,) = perform(
+                self.runners, [done], rest, [seed], amount=0, swing=direction.swing, energy=None, pedal=False
+            )
+        return clip if done is clip else self._in_gaps_only(clip, done)
+
+    def _in_gaps_only(self, clip: Clip, played: Clip) -> Clip:
+        tracks = list(clip.tracks)
+        for writer in self.writers:
+            gap, track = writer.gap, played.tracks[writer.part]
+            if staying := [note for note in writer.alone.notes if not gap.replaces(note)]:
+                new = [note for note in track.notes if gap.covers(note) and gap.replaces(note)]
+                track = replace(tracks[writer.part], notes=in_order([*staying, *without_clashes(new, staying, False)]))
+            tracks[writer.part] = track
+        return clip.changed(tracks=tuple(tracks))
+
+
+def write_together(sessions: Sequence[Session], clips: Sequence[Clip], seeds: Sequence[int]) -> list[Clip]:
+    """A take from each session, all of which write the same parts. `clips` have the chords."""
+    for writers in zip(*(session.writers for session in sessions), strict=True):
+        clips = write_part(writers, clips, seeds)
+    return [session.landed(clip) for session, clip in zip(sessions, clips, strict=True)]
+
+
+def is_quantised(clip: Clip) -> bool:
+    starts = np.concatenate([track.array[:, 1] for track in clip.tracks])
+    return bool(np.mean(np.abs(snap(starts, clip.meter) - starts) <= EARLY // 12) > 0.8)
