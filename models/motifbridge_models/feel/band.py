@@ -19,7 +19,6 @@ from .tendencies import Tendencies
 
 USUAL_AMOUNT = 0.5  # a player's usual depth; 1 is twice that
 _LEADERS: tuple[Role, ...] = ("drums", "bass", "chords", "melody", "counter")  # who keeps time for whom
-_DYNAMICS_GAIN = 1.25  # an average over many players is flatter than any of them
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,7 @@ def _played(one: Musician, drawn: np.ndarray, delays: np.ndarray, shifts: np.nda
         ends = timing.released(part, starts, drawn[:, RELEASE] * RELEASE_TICKS)
         ends = timing.caught_as_before(part, ends, pedal[:, 0], swung_pedal[:, 0])
     ends = timing.without_overlaps(part, starts, ends, one.is_line, edges[-1])
-    swell = drawn[:, VELOCITY] * one.tendencies.spread * _DYNAMICS_GAIN
+    swell = drawn[:, VELOCITY] * one.tendencies.velocity_unit
     velocities = shaped(velocity, swell, one.loudness, pitch if one.player.role == "drums" else None)
     notes = np.stack([pitch, starts, ends - starts, velocities], axis=1)[np.lexsort((velocities, ends, pitch, starts))]
     presses = tuple((down, up) for down, up in swung_pedal.tolist() if down < up)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..music.meter import QUARTER, Meter
 from ..runtime.runner import Runner
-from .features import DRIFT, DRIFT_QUARTERS, FIRST_HABIT, HABITS, MEAN, OWN, SHARED, WINDOW, Player, describe
+from .features import DRIFT, DRIFT_QUARTERS, FIRST_HABIT, HABITS, MEAN, OWN, SHARED, VELOCITY, WINDOW, Player, describe
 
 _OVERLAP = 32  # notes, at least, over which one window fades into the next
 _WINDOWS_AT_ONCE = 16
@@ -15,11 +15,14 @@ _WAVES = 12  # slow waves whose sum is a drift
 # At temperature 1, the share of real players' variation that a take has, in velocity, timing and release. What the
 # notes cannot explain includes slips, which nobody asks for; so the less of a pattern it has, the less is drawn.
 _DRAWN = {
-    OWN: np.array([0.3, 0.4, 0.4]),
-    SHARED: np.array([0.35, 0.55, 0.5]),
-    DRIFT: np.array([0.5, 0.8, 0.6]),
-    FIRST_HABIT: np.array([0.5, 0.7, 0.6]),
+    OWN: np.array([0.16, 0.4, 0.4]),
+    SHARED: np.array([0.22, 0.55, 0.5]),
+    DRIFT: np.array([0.35, 0.8, 0.6]),
+    FIRST_HABIT: np.array([0.33, 0.7, 0.6]),
 }
+
+# An average over many players is flatter than any of them, so its dynamics are widened towards this share of theirs.
+_DEPTH, _MOST_WIDENING = 0.72, 2.0
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,11 @@ class Tendencies:
                 summed[notes] += playing * fade[:, None, None]
                 weights[notes] += fade
         return cls(summed / weights[:, None, None], float(np.concatenate(spreads).mean()), written[:, 1] / QUARTER)
+
+    @property
+    def velocity_unit(self) -> float:
+        """What a drawn velocity of 1 stands for."""
+        return self.spread * _DEPTH / max(float(self.playing[:, VELOCITY, MEAN].std()), _DEPTH / _MOST_WIDENING)
 
     def draw(self, rng: np.random.Generator, temperature: float) -> np.ndarray:
         """[notes, (velocity, timing, release)]: one player's performance. Temperature 0 gives the average one."""
