@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from motifbridge import Clip
+from motifbridge import Clip, arrange
 
 _SCALE = (60, 62, 64, 65, 67, 69, 71, 72, 74, 76, 77, 79)
 
@@ -19,6 +19,11 @@ def wandering(bars: int, notes_a_bar: int = 16) -> Callable[[int], Clip]:
         return Clip(notes)
 
     return clip
+
+
+def banded(seed: int) -> Clip:
+    """Four bars of a tune, with the chords, bass and drums that `arrange` gives it."""
+    return arrange(wandering(4, 4)(seed), seed=seed)[0].clip
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,10 @@ JOBS = [
     Timed("develop, 16 bars", "develop", wandering(1, 8), {"bars": 16}, 6),
     Timed("compose, 16 bars", "compose", wandering(0), {"prompt": "bright and bouncy", "bars": 16}, 6),
     Timed("folk, 16 bars of 2/4, two voices", "folk", lambda seed: Clip(meter="2/4"), {"bars": 16}, 4),
+    Timed("arrange, 8 bars under a tune", "arrange", wandering(8, 4)),
+    Timed("extend, 4 bars of a band", "extend", banded, {"parts": "all"}),
+    Timed("song, 20 bars from a band's 4", "song", banded),
+    Timed("humanize, 8 bars", "humanize", wandering(8)),
     Timed("extend, 4 bars", "extend", wandering(8)),
     Timed("analyze, 80 bars", "analyze", wandering(80)),
     Timed("Reference job, temperature 0", "inpaint", wandering(8), {"gap": "4-5", "temperature": 0}),
@@ -46,6 +55,8 @@ JOBS = [
     Timed("Reference job, 80 takes", "inpaint", wandering(8), {"gap": "4-5", "takes": 80}),
     Timed("A gap of 20 bars in 80", "inpaint", wandering(80), {"gap": "31-50"}),
     Timed("A gap of 2 bars in 640", "inpaint", wandering(640), {"gap": "320-321"}),
+    Timed("arrange, 80 bars", "arrange", wandering(80, 4)),
+    Timed("humanize, 80 bars", "humanize", wandering(80)),
     Timed("develop, 64 bars", "develop", wandering(1, 8), {"bars": 64}),
     Timed("folk, 64 bars of 4/4", "folk", wandering(0), {"bars": 64}),
 ]

@@ -60,6 +60,6 @@ EXAMPLES = (
     Example("folk", Clip(meter="2/4"), {"mode": "yu", "tonic": "E", "bars": 16}),
     Example("analyze", MELODY, {}),
     Example("arrange", MELODY, {"fill": 1}),
-    Example("song", MOTIF, {"form": "intro 2, verse 4, chorus 4"}),
+    Example("song", MOTIF, {"form": "intro 2, verse 4, chorus 4", "chords": "Am F C G"}),
     Example("humanize", PIANO, {}),
 )

@@ -34,7 +34,7 @@ def test_the_wheel_runs_the_demo_and_builds_the_templates(tmp_path):
         shown = run("-m", "motifbridge", "demo")
     assert all(f"/{name} " in shown for name in OPERATIONS)
     assert "###" in shown
-    assert "Playing the first take on motifbridge:out" in shown
+    assert "Playing the song on motifbridge:out" in shown
     assert [bool(Clip.read(path).notes) for path in (here / "motifbridge-demo").glob("*.mid")] == [True] * 10
     for daw in ("reaper", "live", "ardour"):
         (here / daw).mkdir()

@@ -35,10 +35,10 @@ def run_demo(args: argparse.Namespace) -> None:
             server.process.wait(5)
             raise MotifbridgeError(f"the server did not start: {server.log[-1].strip()}") from None
         console.print(f"Motifbridge {status['version']} on {status['device']}, OSC port {server.port}")
-        replies = []
+        replies = {}
         for example in EXAMPLES:
             reply = client.request(example.operation, example.clip, seed=args.seed, **example.parameters)
-            replies.append(reply)
+            replies[example.operation] = reply
             asked = " ".join(f"{name} {value!r}" for name, value in example.parameters.items())
             console.print(f"\n/{example.operation} {asked}  ({reply.done['ms']:.0f} ms)", style="bold")
             for take in reply.takes:
@@ -48,9 +48,7 @@ def run_demo(args: argparse.Namespace) -> None:
                     console.print("wrote", *Output(args.out, example.operation, args.plot, args.wav).write(take))
         if not status["ports"]:
             return console.print(f"\nNot played, {status['midi']}. To hear the takes as they are, add --wav.")
-        console.print(
-            f"\nPlaying the first take on {status['ports'].split(', ')[0]}; connect that port to an instrument."
-        )
-        client.control("play", request=replies[0].id)
+        console.print(f"\nPlaying the song on {status['ports'].split(', ')[0]}; connect that port to an instrument.")
+        client.control("play", request=replies["song"].id)
         while client.control("status")["playing"]:
             time.sleep(0.1)

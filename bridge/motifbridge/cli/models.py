@@ -23,7 +23,7 @@ TRAINED = {
 }
 EVALUATED = {
     name: f"evaluation.{name}"
-    for name in "inpaint band arrange style harmony feel prompts files motif emotion folk phrases".split()
+    for name in "inpaint band arrange style harmony feel prompts files rules motif emotion folk phrases".split()
 }
 _MINUTES = Parameter("minutes", "float", "", high=10**5)
 _MODEL_MINUTES, _STYLE_MINUTES = 10, 4

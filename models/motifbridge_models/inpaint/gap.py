@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from ..music.clip import Clip
 from ..music.errors import MotifbridgeError, quoted
@@ -63,9 +64,14 @@ class Gap:
         opening = self.edges[run][0]
         return note.end > opening and (note.start >= opening - EARLY or note in self.pushed_in)
 
+    def split(self, notes: Sequence[Note]) -> tuple[list[Note], list[Note]]:
+        """Of ordered notes: those that stay, and those that are replaced."""
+        replaced = [note for span in self.spans for note in starting_between(notes, *span) if self.replaces(note)]
+        return list(filterfalse(set(replaced).__contains__, notes)), replaced
+
     def held_through(self, notes: Sequence[Note]) -> list[range]:
         """The runs in which one of these notes, which stay, leaves a single voice nothing to play."""
-        held = [note for note in notes if note.duration > QUARTER // 2 and note.end > self.edges[0][0]]
+        held = [n for n in notes if n.duration > QUARTER // 2 and self.edges and n.end > self.edges[0][0]]
         return [
             run
             for run, (start, end) in zip(self.runs, self.edges, strict=True)

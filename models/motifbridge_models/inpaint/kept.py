@@ -32,7 +32,9 @@ class Inside:
             if not 0 <= index < len(clip.notes):
                 raise MotifbridgeError(f"lock has {index}; the clip has {len(clip.notes)} notes, counted from 0")
         locks = set(lock)
-        found = [(i, n) for i, n in enumerate(clip.notes) if (wanted or i in locks) and gap.replaces(n)]
+        found = [
+            (i, clip.notes[i]) for i in (range(len(clip.notes)) if wanted else locks) if gap.replaces(clip.notes[i])
+        ]
         played = note_array([note for _, note in found])
         edges = np.array([gap.edges[gap.run_of(note) or 0] for _, note in found], np.int64).reshape(-1, 2)
         onsets = snap(played[:, 1], clip.meter).clip(edges[:, 0], edges[:, 1] - 4 * STEP) // STEP

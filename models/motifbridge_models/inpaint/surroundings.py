@@ -10,7 +10,7 @@ import numpy as np
 
 from ..music.clip import Clip
 from ..music.encoded import DURATION, DURATIONS, ONSET, between, merge
-from ..music.grid import STEP, STEPS
+from ..music.grid import STEP, STEPS, bar_line_before
 from ..music.note import Note
 from ..music.progression import Progression, beat_lines, to_chord_track
 from .company import Company
@@ -103,9 +103,7 @@ class Surroundings:
 def spacings(encoded: np.ndarray, clip: Clip, finer: bool) -> set[int]:
     """The grids, in steps, that these notes use; with `finer`, also the next level down."""
     onsets = np.unique(encoded[:, ONSET]) * STEP
-    bars = range(clip.meter.bar_at(int(onsets.min(initial=0))), clip.meter.bar_at(int(onsets.max(initial=0))) + 1)
-    lines = np.array([clip.meter.start(bar) for bar in bars])
-    places = set(((onsets - lines[np.searchsorted(lines, onsets, side="right") - 1]) // STEP % STEPS).tolist())
+    places = set(((onsets - bar_line_before(onsets, clip.meter)) // STEP % STEPS).tolist())
     used = {STEPS} | {spacing for spacing, telling in _GRIDS.items() if places.intersection(telling)}
     if finer or len(onsets) < _ENOUGH_ONSETS:
         used.add(4 if 8 in used and 6 not in used else 6)

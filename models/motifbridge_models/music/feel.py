@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from .clip import MAX_TICK
-from .grid import note_array, snap
+from .grid import bar_line_before, note_array, snap
 from .meter import QUARTER, Meter
 from .note import Note, in_order
 
@@ -24,7 +24,7 @@ class Feel:
         self.written = snap(self.played[:, 1], meter)
 
     def _in_bar(self, ticks: np.ndarray) -> np.ndarray:
-        return np.array([tick - self.meter.start(self.meter.bar_at(tick)) for tick in ticks.tolist()])
+        return ticks - bar_line_before(ticks, self.meter)
 
     def play(self, notes: Sequence[Note]) -> list[Note]:
         """The notes in the order given."""

@@ -26,6 +26,15 @@ def bar_steps(meter: Meter, bars: int, first_bar: int = 1) -> np.ndarray:
     return np.array([meter.start(bar) // STEP for bar in range(first_bar, first_bar + bars + 1)])
 
 
+def bar_line_before(ticks: np.ndarray, meter: Meter) -> np.ndarray:
+    """The tick at which each one's bar starts."""
+    if len(meter.signatures) == 1 or not len(ticks):
+        return ticks - ticks % meter.signatures[0].ticks
+    bars = range(meter.bar_at(int(ticks.min())), meter.bar_at(int(ticks.max())) + 1)
+    lines = np.array([meter.start(bar) for bar in bars])
+    return lines[np.searchsorted(lines, ticks, side="right") - 1]
+
+
 def snap(starts: np.ndarray, meter: Meter) -> np.ndarray:
     """The written position, in ticks, that each played start stands for.
 
@@ -34,9 +43,7 @@ def snap(starts: np.ndarray, meter: Meter) -> np.ndarray:
     """
     if not len(starts):
         return starts
-    bars = range(meter.bar_at(int(starts.min())), meter.bar_at(int(starts.max())) + 1)
-    bar_lines = np.array([meter.start(bar) for bar in bars])
-    bar_line = bar_lines[np.searchsorted(bar_lines, starts, side="right") - 1]
+    bar_line = bar_line_before(starts, meter)
     in_bar = starts - bar_line
     nearest = (in_bar[:, None] + _SPACINGS // 2) // _SPACINGS * _SPACINGS  # [notes, grids]
     error = np.abs(nearest - in_bar[:, None])

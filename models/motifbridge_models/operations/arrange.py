@@ -71,7 +71,7 @@ def arranged(
     for seed, written in chosen(ask, write, clip, parts, spans):
         runners.checkpoint()
         take = take_of(
-            clip, session.played(written, seed if ask.temperature else 0), parts, run, spans, ask, seed, label
+            clip, session.played(written, seed if ask.temperature else 0), parts, run, spans, session.key, seed, label
         )
         tempo = {"tempo": clip.tempo} if clip.tempo and len(parts) == len(clip.tracks) else {}
         takes.append(

@@ -101,7 +101,7 @@ def _takes(session: Session, name: str) -> list[Take]:
         after = session.played(after, seed if ask.temperature else 0)
         is_same = not is_held and identity(after, parts, spans) == was and not session.direction.swing
         named = f"{label} (identical to what was there)" if is_same else label
-        take = take_of(clip, after, parts, range(runs[0].start, runs[-1].stop), spans, ask, seed, named)
+        take = take_of(clip, after, parts, range(runs[0].start, runs[-1].stop), spans, session.key, seed, named)
         take = replace(take, details={**take.details, **notes})
         takes.append(_with_pedal(take, runs).noting(session.direction.without_effect(ask, clip, parts)))
     return takes
@@ -111,11 +111,10 @@ def _moved(session: Session) -> Clip:
     """The same notes, by whole octaves."""
     parts, allowed = list(session.clip.parts), session.ask.allowed()
     for writer in (writer for writer in session.writers if not writer.alone.drums):
-        shift, notes = 12 * session.direction.octave, writer.alone.notes
-        if stray := [n.pitch for n in notes if shift and writer.gap.replaces(n) and n.pitch + shift not in allowed]:
+        shift, (staying, moving) = 12 * session.direction.octave, writer.gap.split(writer.alone.notes)
+        if stray := [note.pitch for note in moving if shift and note.pitch + shift not in allowed]:
             raise MotifbridgeError(f"{pitch_name(stray[0])} cannot move by {shift} semitones within the key and range")
-        moved = [note._replace(pitch=note.pitch + shift) for note in filter(writer.gap.replaces, notes)]
-        staying = [note for note in notes if not writer.gap.replaces(note)]
+        moved = [note._replace(pitch=note.pitch + shift) for note in moving]
         parts[writer.part] = in_order([*staying, *without_clashes(moved, staying, monophonic=False)])
     return session.clip.changed(parts=parts)
 

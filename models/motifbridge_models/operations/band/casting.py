@@ -23,6 +23,7 @@ from ...inpaint.ways import Way, way_of
 from ...music.clip import Clip
 from ...music.encoded import ONSET, PITCH, PITCHES, between, encode, merge
 from ...music.errors import MotifbridgeError
+from ...music.feel import Feel
 from ...music.grid import STEP, STEPS, bar_steps
 from ...music.key import Key
 from ...music.line import is_monophonic
@@ -37,6 +38,7 @@ _ROLE_RANGES = {"melody": (55, 86), "counter": (53, 88), "bass": (28, 55), "chor
 _REGISTER_MARGIN = 5  # semitones by which a part that is rewritten whole may pass its own range
 _UNDER_THE_TUNE, _LOWEST_CHORDS = 7, 56  # for the middle of a new chord part
 _LONGEST_LOOP = 16  # bars that the model can hear as an earlier pass
+_MOSTLY = 0.7
 _WAY_STREAM = 2**21  # apart from the streams of the stretches
 # What a manner of playing asks of a Way.
 _MANNERS: dict[str, dict[str, float]] = {
@@ -76,11 +78,11 @@ class Casting:
 
     @cached_property
     def outside(self) -> list[Note]:
-        return [note for note in self.clip.notes if not self.gap.replaces(note)]
+        return self.gap.split(self.clip.notes)[0]
 
     @cached_property
     def replaced(self) -> list[Note]:
-        return list(filter(self.gap.replaces, self.clip.notes))
+        return self.gap.split(self.clip.notes)[1]
 
     @cached_property
     def inside(self) -> Inside:
@@ -91,13 +93,13 @@ class Casting:
         return inside
 
     @cached_property
-    def _known(self) -> Sequence[Note]:
+    def known(self) -> Sequence[Note]:
         """What tells how the part plays: the notes that stay, or if it is rewritten whole, those that it had."""
-        return in_order([*self.outside, *self.inside.notes]) or self.replaced
+        return (in_order([*self.outside, *self.inside.notes]) if self.inside.notes else self.outside) or self.replaced
 
     @property
     def is_new(self) -> bool:
-        return self.opened or not self._known
+        return self.opened or not self.known
 
     @property
     def _is_rewritten_whole(self) -> bool:
@@ -108,7 +110,7 @@ class Casting:
         """The pitches that `low` and `high`, the role or the kit leave."""
         ask, shift = replace(self.ask, key=None), 12 * self.direction.octave
         if self.role == "drums":
-            kit = kit_for(() if self.is_new else self._known, self.direction.fill)
+            kit = kit_for(() if self.is_new else self.known, self.direction.fill)
             return [pitch for pitch in ask.allowed() if pitch in kit]
         if self._is_rewritten_whole:
             pitches = [note.pitch + shift for note in self.replaced]
@@ -131,7 +133,7 @@ class Casting:
         if self.role == "drums" or self.inside.notes or self.is_new:
             return np.zeros(3, np.int64)
         asked = 12 * self.direction.octave
-        return np.array([0, asked + octaves_towards(median(n.pitch for n in self._known) + asked, self.pitches), 0])
+        return np.array([0, asked + octaves_towards(median(n.pitch for n in self.known) + asked, self.pitches), 0])
 
     @cached_property
     def _was(self) -> np.ndarray:
@@ -154,7 +156,11 @@ class Casting:
     def monophonic(self) -> bool:
         if self.role == "drums" or self.gap.held_through(self.outside):
             return False
-        return self.role != "chords" if self.is_new else is_monophonic(self._known)
+        return self.role != "chords" if self.is_new else is_monophonic(self.known)
+
+    @cached_property
+    def feel(self) -> Feel:
+        return Feel(self.known, self.clip.meter, self.role == "drums")
 
     def filling(self, hearing: Hearing, seed: int) -> Filling:
         clip, direction = self.clip, self.direction
@@ -189,7 +195,8 @@ class Casting:
     @property
     def _is_block_chords(self) -> bool:
         """Unlike a piano part, which has a tune on top and passing notes."""
-        return bool(np.mean(np.unique(encode(self._known, self.clip.meter)[:, ONSET], return_counts=True)[1] > 2) > 0.7)
+        sizes = np.unique(encode(self.known, self.clip.meter)[:, ONSET], return_counts=True)[1]
+        return bool(np.mean(sizes > 2) > _MOSTLY)
 
     @cached_property
     def _gap_lines(self) -> np.ndarray:

@@ -18,7 +18,7 @@ from ...inpaint.performance import perform
 from ...inpaint.ruling import Controls
 from ...music.clip import Clip
 from ...music.encoded import encode_array
-from ...music.feel import Feel, without_clashes
+from ...music.feel import without_clashes
 from ...music.genre import LEARNED_GENRES
 from ...music.key import Key
 from ...music.line import is_monophonic
@@ -48,6 +48,7 @@ class PartWriter:
     runs: Sequence[range]
     part: int
     later: Sequence[int]  # parts still to be written, whose silence in the gap means nothing
+    key: Key | None  # of the music that is there; where there is none, each take has its own
     keeps_what_is_there: bool = False
     # By the identity of a track or a clip, which is kept too, so that no other can take its identity.
     _encoded: dict[int, tuple[Track, np.ndarray]] = field(default_factory=dict)
@@ -65,7 +66,7 @@ class PartWriter:
     @cached_property
     def held(self) -> list[range]:
         """The runs that one held note fills, in a single line."""
-        held = self.gap.held_through([note for note in self.alone.notes if not self.gap.replaces(note)])
+        held = self.gap.held_through(self.gap.split(self.alone.notes)[0])
         return held if held and not self.alone.drums and is_monophonic(self.alone.notes) else []
 
     @cached_property
@@ -81,10 +82,10 @@ class PartWriter:
     def _opens_with_a_figure(self) -> bool:
         """Where a way of playing is named, or a genre that the model has heard little or none of."""
         role, direction = self.alone.roles[0], self.direction
-        controls, is_whole = direction.controls, all(map(self.gap.replaces, self.alone.notes))
+        controls, is_whole = direction.controls, not self.staying
         if role in ("melody", "counter") or controls.keep or controls.lock or controls.amount < 1:
             return False
-        if self.keeps_what_is_there and any(map(self.gap.replaces, self.alone.notes)):
+        if self.keeps_what_is_there and len(self.staying) < len(self.alone.notes):
             return False
         by_genre = direction.genre and direction.genre.name not in LEARNED_GENRES and is_whole
         return direction.figures_asked(role) or bool(by_genre)
@@ -111,13 +112,12 @@ class PartWriter:
     def finished(self, clip: Clip, casting: Casting, filling: Filling | None, written: np.ndarray, seed: int) -> Clip:
         new = casting.outside if casting.opened else []
         if filling:
-            feel = self._feel if casting is self._usual else _feel_of(casting)
-            new = [*new, *perform(filling.ruling, feel, written, seed)]
+            new = [*new, *perform(filling.ruling, casting.feel, written, seed)]
         return self._placed(clip, casting, new, seed) if filling or new else clip
 
     def _placed(self, clip: Clip, casting: Casting, new: Sequence[Note], seed: int) -> Clip:
         direction, gap = self.direction, self._open_gap
-        staying = [note for note in self.alone.notes if not gap.replaces(note)]
+        staying = self.staying
         if self.starts_afresh:
             new = without_clashes(new, staying, casting.monophonic)
         if self.starts_afresh and not casting.opened:
@@ -128,18 +128,15 @@ class PartWriter:
             last, energy = self.runs[-1][-1], 0.5 if direction.energy is None else direction.energy
             whole = with_fill([*staying, *new], self.alone, last, casting.pitches, energy, seed)
             new = [note for note in whole if gap.replaces(note)]
-        parts = list(clip.parts)
-        parts[self.part] = in_order([*staying, *new])
-        return clip.changed(parts=parts)
+        return clip.with_part(self.part, in_order([*staying, *new]))
 
     @cached_property
     def _open_gap(self) -> Gap:
         return Gap.of([run for run in self.runs if run not in self.held], self.alone) if self.held else self.gap
 
     @cached_property
-    def _key(self) -> Key | None:
-        """Of the music that is there. Where there is none, each take has its own, from its chords."""
-        return self.ask.key or read_key(self.clip)
+    def staying(self) -> list[Note]:
+        return self._open_gap.split(self.alone.notes)[0]
 
     def _cast(self, clip: Clip, gap: Gap, key: Key, opened: bool = False) -> Casting:
         ways = self.runners.get("inpaint", self.ask.style).table("ways")
@@ -147,17 +144,12 @@ class PartWriter:
 
     @cached_property
     def _usual(self) -> Casting | None:
-        return None if self.starts_afresh else self._cast(self.alone, self._open_gap, self._key or Key(0))
-
-    @cached_property
-    def _feel(self) -> Feel:
-        assert self._usual
-        return _feel_of(self._usual)
+        return None if self.starts_afresh else self._cast(self.alone, self._open_gap, self.key or Key(0))
 
     def _casting(self, clip: Clip, hearing: Hearing, seed: int) -> Casting:
         if self._usual:
             return self._usual
-        key = self._key or read_key(clip) or Key(0)
+        key = self.key or read_key(clip) or Key(0)
         if not self._opens_with_a_figure:
             return self._cast(self.alone.changed(parts=[()]), self.gap, key)
         role, direction, (run, *rest) = self.alone.roles[0], self.direction, self.runs
@@ -168,6 +160,8 @@ class PartWriter:
         room = Room(self.ask.low, self.ask.high, self.ask.key, shift, in_order(tune))
         bars = min(_OPENING_BARS, len(run))
         notes = realise(figures[seed % len(figures)], clip.meter, run.start, bars, hearing.chords, room)
+        if self.ask.key and role != "drums" and not (direction.chords or direction.follows_chords):
+            notes = tuple(note for note in notes if note.pitch % 12 in self.ask.key.pitch_classes)
         opened = self.alone.changed(parts=[notes])
         left = [run for run in (run[bars:], *rest) if run]
         return self._cast(opened, Gap.of(left, opened.changed(parts=[()])), key, opened=bool(notes))
@@ -206,8 +200,3 @@ def write_part(writers: Sequence[PartWriter], clips: Sequence[Clip], seeds: Sequ
         writers[take].finished(clips[take], casting, filling, written.get(take, _NOTHING), seeds[take])
         for take, (casting, filling) in enumerate(prepared)
     ]
-
-
-def _feel_of(casting: Casting) -> Feel:
-    donors = in_order([*casting.outside, *casting.inside.notes]) or casting.replaced
-    return Feel(donors, casting.clip.meter, casting.role == "drums")

@@ -8,9 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
+from ...harmony.keys import read_key
 from ...music.clip import Clip
 from ...music.feel import without_clashes
 from ...music.grid import snap
+from ...music.key import Key
+from ...music.line import is_monophonic
 from ...music.meter import EARLY, QUARTER
 from ...music.note import in_order
 from ...music.take import Ask
@@ -36,12 +39,19 @@ class Session:
     keeps_what_is_there: bool = False
 
     @cached_property
+    def key(self) -> Key | None:
+        return self.ask.key or read_key(self.clip)
+
+    @cached_property
     def writers(self) -> list[PartWriter]:
         roles, ask = self.clip.roles, replace(self.ask, temperature=self.ask.temperature or _DRAW_TEMPERATURE)
         # A part that opens with a named figure does not listen, so the others listen to it.
         order = sorted(self.parts, key=lambda p: (not self.direction.figures_asked(roles[p]), _ORDER.index(roles[p])))
         setting = (self.runners, self.clip, ask, self.direction, self.runs)
-        return [PartWriter(*setting, part, order[n + 1 :], self.keeps_what_is_there) for n, part in enumerate(order)]
+        return [
+            PartWriter(*setting, part, order[n + 1 :], self.key, self.keeps_what_is_there)
+            for n, part in enumerate(order)
+        ]
 
     def write(self, seeds: Sequence[int]) -> list[Clip]:
         """Parts that start afresh are still stiff; see `played`."""
@@ -93,9 +103,12 @@ class Session:
         tracks = list(clip.tracks)
         for writer in self.writers:
             gap, track = writer.gap, played.tracks[writer.part]
-            if staying := [note for note in writer.alone.notes if not gap.replaces(note)]:
-                new = [note for note in track.notes if gap.covers(note) and gap.replaces(note)]
-                track = replace(tracks[writer.part], notes=in_order([*staying, *without_clashes(new, staying, False)]))
+            if staying := writer.staying:
+                new = gap.split(track.notes)[1]
+                track = replace(
+                    tracks[writer.part],
+                    notes=in_order([*staying, *without_clashes(new, staying, is_monophonic(writer.alone.notes))]),
+                )
             tracks[writer.part] = track
         return clip.changed(tracks=tuple(tracks))
 

@@ -55,7 +55,14 @@ def joined(spans: Iterable[Span]) -> tuple[Span, ...]:
 
 
 def take_of(
-    before: Clip, after: Clip, parts: Sequence[int], bars: range, spans: Sequence[Span], ask: Ask, seed: int, label: str
+    before: Clip,
+    after: Clip,
+    parts: Sequence[int],
+    bars: range,
+    spans: Sequence[Span],
+    key: Key | None,
+    seed: int,
+    label: str,
 ) -> Take:
     """`before` has as many tracks as `after`."""
     notes = {
@@ -65,7 +72,7 @@ def take_of(
         replace(new, notes=old.notes) if new is not old else old
         for old, new in zip(before.tracks, after.tracks, strict=True)
     )
-    key, chords = ask.key or read_key(after) or Key(0), after.progression
+    key, chords = key or read_key(after) or Key(0), after.progression
     if not chords and any(track.pedal or (track.notes and track.role in ("chords", "bass")) for track in after.tracks):
         chords = heard_chords(after, [bars], range(len(after.tracks)), margin=2)
     details = {"chords": progression_text(chords, after.meter, bars.start, len(bars), key)} if chords else {}

@@ -54,6 +54,6 @@ def song(runners: Runners, clip: Clip, ask: Ask, form: str | None = None, **para
         spans = [whole_span(notes, end) for notes in (*written.parts, *clip.parts)]
         span, count = (min(start for start, _ in spans), max(stop for _, stop in spans)), len(written.tracks)
         before = loop.changed(tracks=loop.tracks[:count])
-        take = take_of(before, written, parts[:count], bars, [span], ask, seed, f"song of {len(bars)} bars")
+        take = take_of(before, written, parts[:count], bars, [span], writer.key, seed, f"song of {len(bars)} bars")
         takes.append(take.noting([*ignored, *direction.unused]))
     return takes

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...music.clip import Clip
 from ...music.feel import without_clashes
+from ...music.line import is_monophonic
 from ...music.meter import EARLY
 from ...music.note import Note, in_order
 from ...music.progression import Progression
@@ -35,7 +36,8 @@ def chained(clips: Sequence[Clip], first: int = 0) -> Clip:
         pedal = [
             (down, min(up, later)) for (down, up), (later, _) in zip(pedal, [*pedal[1:], (2**31, 0)], strict=False)
         ]
-        notes = in_order([*fixed, *without_clashes(rest, fixed, monophonic=False)])
+        is_line = track.role != "drums" and all(is_monophonic(clip.parts[part]) for clip in clips)
+        notes = in_order([*fixed, *without_clashes(rest, fixed, is_line)])
         tracks.append(replace(track, notes=notes, pedal=tuple(press for press in pedal if press[0] < press[1])))
     chords: Progression = tuple(
         span._replace(start=span.start + at, end=span.end + at)

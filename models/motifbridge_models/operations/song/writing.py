@@ -56,7 +56,7 @@ class Songwriter:
         ]
 
     @cached_property
-    def _key(self) -> Key:
+    def key(self) -> Key:
         return self.ask.key or read_key(self.loop) or Key(0)
 
     @cached_property
@@ -69,7 +69,7 @@ class Songwriter:
         """Over each clip's chords, and as long as it."""
         hook, ask = self.loop.changed(tracks=(self.loop.tracks[self._tune or 0],)), replace(self.ask, takes=1)
         return [
-            section_tunes(self.runners, hook, name, Setting(ask, self._key, clip.progression, clip.bars), [seed])[
+            section_tunes(self.runners, hook, name, Setting(ask, self.key, clip.progression, clip.bars), [seed])[
                 0
             ].notes
             for clip, seed in zip(clips, seeds, strict=True)
@@ -121,7 +121,7 @@ class Songwriter:
             if kind.new_chords:
                 (chords,) = plan_chords(
                     *(self.runners, clip, [run], None, [seed], self.ask.temperature),
-                    key=self._key,
+                    key=self.key,
                     key_is_rule=bool(self.ask.key),
                     ending=name == "outro",
                     section=name,
