@@ -76,7 +76,7 @@ class Plan:
             self._mark(window, gap, closes)
             move = np.full(len(seeds), key.to_white_keys % 12) if key else move_to_white_keys(chroma_of(window))
             for by in set(move.tolist()):  # the chords of an earlier gap may have taken a take into another key
-                takes = np.flatnonzero(move == by)
+                takes = np.flatnonzero(move == by).tolist()
                 leaning = self._leaning(start, end, by, closes, away)
                 written = write_gap(
                     runner,

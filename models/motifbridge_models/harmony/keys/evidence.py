@@ -33,7 +33,7 @@ def evidence(parts: Sequence[np.ndarray], roles: Sequence[Role], chords: np.ndar
     root, shape = chords[:, ROOT], rotated(chords[:, TONES], -chords[:, ROOT])
     minor, beats = shape & 24 == 8, max(len(chords), 1)
     spelt = HAS_TONE[chords[:, TONES]].sum(axis=0)
-    sounding = by_length(every) + 0.05 * spelt / max(spelt.sum(), 1)
+    sounding = by_length(every) + 0.05 * shares(np.arange(12), spelt)
     sounding /= max(sounding.sum(), 1e-9)
     step = np.diff(root, prepend=root[-1:]) % 12  # into each chord, as if the music looped
     changes = max(np.count_nonzero(step), 1)

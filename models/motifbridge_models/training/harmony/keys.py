@@ -45,11 +45,12 @@ def pieces(data: Path, split: Split) -> Iterator[Arrays]:
             first_beats = np.append(0, chart["bar_beats"].astype(np.int64).cumsum())
             for first in rng.choice(np.flatnonzero(chart["opens_phrase"]), clips):
                 beats = first_beats[first : first + max(rng.choice(_LENGTHS), 4) + 1]
-                chords, key = TRACK_OF[chart["chords"][beats[0] : beats[-1]]], int(chart["keys"][first])
-                parts = band_parts(chords, np.arange(beats[0], beats[-1] + 1) * QUARTER, rng)
-                yield from _example(
-                    parts[-1:] if rng.random() < 0.25 else parts, beats * QUARTER, key % 12 * 2 + key // 12
+                chords, (minor, tonic) = (
+                    TRACK_OF[chart["chords"][beats[0] : beats[-1]]],
+                    divmod(int(chart["keys"][first]), 12),
                 )
+                parts = band_parts(chords, np.arange(beats[0], beats[-1] + 1) * QUARTER, rng)
+                yield from _example(parts[-1:] if rng.random() < 0.25 else parts, beats * QUARTER, 2 * tonic + minor)
 
 
 def _inflected(parts: Parts, key: Key, rng: np.random.Generator) -> Parts:
