@@ -21,8 +21,7 @@ from ...music.grid import STEPS
 from ...music.key import MAJOR, Key
 from ...runtime.batching import Arrays, stack
 
-_PHRASES, _PAIRS = 24, 64
-_SHARES = np.array([0.38, 0.2, 0.42])  # of the examples, from each of corpus.CORPORA
+_PHRASES, _PAIRS, _POP_SHARE = 24, 64, 0.6
 _MAX_NOTES, _MOVED_SHARE, _MIDDLE = 128, 0.55, 69
 _WHITE = np.flatnonzero(np.isin(np.arange(PITCHES) % 12, MAJOR))
 _SEQUENCES = {"melody", "melody_present", "sources", "source_index", "source_present", "motif", "motif_clock"}
@@ -137,8 +136,8 @@ def _draw_phrase(piece: Arrays, most: int, rng: np.random.Generator) -> Arrays |
 
 
 def batches(pieces: Sequence[Arrays], rng: np.random.Generator) -> Iterator[list[Arrays]]:
-    corpora = np.array([piece["corpus"] for piece in pieces])
-    weights = _SHARES[corpora] / np.bincount(corpora)[corpora]
+    is_pop = np.array([piece["is_pop"] for piece in pieces])
+    weights = np.where(is_pop, _POP_SHARE / max(is_pop.sum(), 1), (1 - _POP_SHARE) / max((~is_pop).sum(), 1))
     cumulative = weights.cumsum() / weights.sum()
 
     def piece() -> Arrays:
