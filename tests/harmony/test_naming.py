@@ -65,6 +65,11 @@ def test_a_lone_arpeggio_or_bass_line_implies_its_chords():
     assert named(Clip(bass()).with_roles(["bass"])) == "C Am F G"
 
 
+def test_an_off_beat_bass_line_changes_chord_on_the_bar_line():
+    off_beats = [note._replace(start=note.start + 480, duration=300) for note in bass()]
+    assert named(Clip(off_beats).with_roles(["bass"])) == "C Am F G"
+
+
 def test_drums_and_long_silences_have_no_chord():
     assert read_chords(Clip(beat(), drums=True)) == read_chords(Clip()) == ()
     assert named(Clip(beat(6), others=[held("C N F N N G")]).with_roles(["drums", "chords"])) == "C C F N N G"

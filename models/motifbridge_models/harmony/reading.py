@@ -13,10 +13,11 @@ from ..music.clip import Clip
 from ..music.progression import Progression, beat_lines, from_chord_track
 from ..music.track import Role
 from .qualities import HAS_TONE, POWER_SHAPE, SHAPES, TONE_BITS, TRIAD_OF, TRIADS, rotated
-from .reader.features import BASS_LINE, CHORDS, LOWEST, PER_HALF, STRUCK, hear
+from .reader.features import BASS_LINE, CHORDS, LOWEST, PER_HALF, STRUCK, TUNE, hear
 from .reader.odds import odds
 
 _POSSIBLE_CHANGE, _SURE_CHANGE = -1.0, 1.0  # logits; a change between them is believed if the triad changes too
+_SOUNDS = 0.5  # less is the tail of a note
 _COLOUR_SHARE = 0.8  # a colour sounds this much, beside the chord's own tones; a passing note sounds less
 _POWER_REACH = 3  # chords on each side, most of which lack a third where power chords are the way of playing
 _BY_TRIAD = np.eye(TRIADS, dtype=np.float32)[TRIAD_OF]  # [qualities, triads]
@@ -50,9 +51,11 @@ def read_chord_track(
     beats = len(lines) - 1
     if not beats:
         return np.zeros((0, 3), np.int64)
-    heard = hear(parts, roles, bar_lines, lines)
+    # A tune alone is read for the chords that it outlines, one to a bar.
+    lone_tune = not any(len(part) for part, role in zip(parts, roles, strict=True) if role in ("chords", "bass"))
+    heard = hear(parts, [role if role == "drums" or not lone_tune else "chords" for role in roles], bar_lines, lines)
     layers = heard.chroma[:, :PER_HALF] + heard.chroma[:, PER_HALF:-1]  # [beats, PER_HALF, 12]
-    sounds = layers[:, :STRUCK].reshape(beats, -1).max(axis=1) > 0.5
+    sounds = layers[:, :STRUCK].reshape(beats, -1).max(axis=1) > _SOUNDS
     in_force = _in_force(sounds, heard.places[:, 0] > 0)
     if not in_force.any():
         return np.zeros((beats, 3), np.int64)
@@ -60,8 +63,13 @@ def read_chord_track(
     logits = odds(heard, weights)
     chances = np.exp(logits.chord - logits.chord.max(axis=(1, 2), keepdims=True))  # [beats, 12, qualities]
     chances /= chances.sum(axis=(1, 2), keepdims=True)
-    opens = (logits.change > _SURE_CHANGE) | (heard.places[:, 0] > 0)
-    cuts = np.flatnonzero(opens | (logits.change > _POSSIBLE_CHANGE))
+    # Where a bar opens with a rest, as an off-beat bass line's does, the chord that follows has begun already.
+    rests = np.flatnonzero((heard.places[:-1, 0] > 0) & (heard.chroma[:-1, :TUNE].max(axis=(1, 2)) < _SOUNDS))
+    rests = rests[heard.places[rests, 2] == 0]
+    chances[rests], logits.bass[rests] = chances[rests + 1], logits.bass[rests + 1]
+    change = np.where(lone_tune, -np.inf, logits.change)
+    opens = (change > _SURE_CHANGE) | (heard.places[:, 0] > 0)
+    cuts = np.flatnonzero(opens | (change > _POSSIBLE_CHANGE))
     triads = (np.add.reduceat(chances, cuts) @ _BY_TRIAD).reshape(len(cuts), -1).argmax(axis=1)
     opens[cuts[1:][triads[1:] != triads[:-1]]] = True
     starts, (root, triad) = np.flatnonzero(opens), np.divmod(triads[opens[cuts]], TRIADS)
@@ -70,12 +78,12 @@ def read_chord_track(
 
     above_root = (root[:, None] + np.arange(12)) % 12
     played = np.add.reduceat(layers, starts)[stretch[:, None], :, above_root]  # [stretches, 12, PER_HALF]
-    shape = _coloured(quality, played)
+    shape = SHAPES[triad] if lone_tune else _coloured(quality, played)
     bass_logits = np.add.reduceat(logits.bass, starts)[stretch[:, None], above_root]
     # A bass note from outside the chord is believed only where it is the one lowest note, as in F/G.
     alone = played[..., LOWEST] > 0.8 * played[..., LOWEST].sum(axis=1, keepdims=True)
     bass = np.where(HAS_TONE[shape] | alone, bass_logits, -np.inf).argmax(axis=1)
-    bass *= played[stretch, bass, LOWEST] > 0
+    bass *= (played[stretch, bass, LOWEST] > 0) & (not lone_tune)
     shape = np.where((bass > 0) & (quality >= TRIADS), SHAPES[quality], shape)  # over another bass, colours mislead
     chords = np.array([root, rotated(shape | 1 << bass, root), (root + bass) % 12]).T
     return chords[opens.cumsum() - 1] * in_force[:, None]

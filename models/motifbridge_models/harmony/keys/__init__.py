@@ -17,8 +17,11 @@ WEIGHTS = Path(__file__).with_name("weights.safetensors")
 
 # What a key signature is worth, in nats. Files say C major by default, and often say major whatever the mode.
 _MINOR_SIGNATURE, _MAJOR_SIGNATURE, _SAME_NOTES = 5.0, 0.5, 2.5
+_MINOR_PRIOR = 0.6  # the songs that the network learned from are mostly in major, and producers' loops are not
 # A loop opens on its tonic more often than the passages of songs that the network learned from.
-_LOOP_BARS, _OPENING = 16, 0.8
+_LOOP_BARS, _OPENING = 16, 1.2
+# A bar or two imply their chords too loosely, so the key that the notes' lengths suggest has a say of its own.
+_SHORT_BARS, _BY_LENGTHS = 2, 2.0
 _STRAY_SHARE = 0.12  # a signature that leaves out more of the notes is not about them
 
 
@@ -33,9 +36,14 @@ def read_key(clip: Clip, parts: Iterable[int] | None = None) -> Key | None:
     chords = np.where(given[:, TONES, None] > 0, given, read_chord_track(notes, roles, bar_lines))
     found = evidence(notes, roles, chords)
     odds, signature = key_odds(found), clip.key_signature
+    odds += np.array([0, _MINOR_PRIOR])
     if clip.bars <= _LOOP_BARS and (opening := chords[chords[:, TONES] > 0][:1]).size:
         root, tones, _ = opening[0]
-        odds[root, tones >> (root + 3) % 12 & 1] += _OPENING
+        opener, best = Key(root, "minor" if tones >> (root + 3) % 12 & 1 else "major"), _likeliest(odds)
+        odds[root, int(opener.is_minor)] += _OPENING * (opener in (best, best.relative))
+    if clip.bars <= _SHORT_BARS:
+        plain = Key.from_chroma(found[0].tolist())
+        odds[plain.tonic, int(plain.is_minor)] += _BY_LENGTHS
     if signature and signature != Key(0):
         scale = [*signature.pitch_classes, *[(signature.tonic + 11) % 12] * signature.is_minor]
         if 1 - found[0, scale].sum() / found[0].sum() < _STRAY_SHARE:
@@ -44,9 +52,13 @@ def read_key(clip: Clip, parts: Iterable[int] | None = None) -> Key | None:
             )
             for key in (signature, signature.relative):
                 odds[key.tonic, int(key.is_minor)] += _SAME_NOTES
-    tonic, minor = divmod(int(odds.argmax()), 2)
-    key = Key(tonic, "minor" if minor else "major")
+    key = _likeliest(odds)
     return signature if signature and signature == key else key  # the signature has the file's own spelling
+
+
+def _likeliest(odds: np.ndarray) -> Key:
+    tonic, minor = divmod(int(odds.argmax()), 2)
+    return Key(tonic, "minor" if minor else "major")
 
 
 def key_odds(found: np.ndarray) -> np.ndarray:

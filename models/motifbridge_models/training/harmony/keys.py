@@ -9,7 +9,6 @@ from ...harmony.keys.evidence import evidence
 from ...harmony.keys.network import Config, KeyReader
 from ...harmony.reading import read_chord_track
 from ...harmony.vocabulary import TRACK_OF
-from ...music.key import Key
 from ...music.meter import QUARTER
 from ...runtime.batching import Arrays
 from ..corpora.song import Split
@@ -17,8 +16,8 @@ from ..recipe import Recipe
 from .corpus import billboard_pieces, mood_pieces, pop909_lead_sheets
 from .renditions import Parts, band_parts
 
-_LENGTHS = (1, 2, 2, 4, 4, 4, 8, 8, 8, 16, 32)  # bars
-_FROM_POP909, _FROM_BILLBOARD, _FROM_LOOPS = 16, 8, 30  # clips from each piece
+_LENGTHS = (2, 4, 4, 4, 8, 8, 8, 16, 32)  # bars
+_FROM_POP909, _FROM_BILLBOARD, _FROM_LOOPS = 14, 8, 24  # clips from each piece
 _CLIPS = 256  # in one update
 
 
@@ -35,8 +34,7 @@ def pieces(data: Path, split: Split) -> Iterator[Arrays]:
             for number in range(_FROM_POP909):
                 first = max(rng.choice(phrase_starts), 0)
                 bar_lines = song.bar_lines[first : first + rng.choice(_LENGTHS) + 1] if number > 1 else song.bar_lines
-                parts = _inflected(ways[rng.integers(len(ways))], key, rng)
-                yield from _example(parts, bar_lines, 2 * key.tonic + key.is_minor)
+                yield from _example(ways[rng.integers(len(ways))], bar_lines, 2 * key.tonic + key.is_minor)
     for clips, charts in (
         (_FROM_BILLBOARD, billboard_pieces(data / "billboard", split)),
         (_FROM_LOOPS, mood_pieces(data / "free-midi-chords", split)),
@@ -53,17 +51,6 @@ def pieces(data: Path, split: Split) -> Iterator[Arrays]:
                 yield from _example(parts[-1:] if rng.random() < 0.25 else parts, beats * QUARTER, 2 * tonic + minor)
 
 
-def _inflected(parts: Parts, key: Key, rng: np.random.Generator) -> Parts:
-    """POP909's minor tunes keep to the natural minor. Some are given a leading note here, and some a blue fifth."""
-    if not key.is_minor or len(parts) > 1 or parts[0][1] != "melody" or rng.random() < 0.6:
-        return parts
-    tune = parts[0][0].copy()
-    degree, bluesy = (tune[:, 0] - key.tonic) % 12, rng.random() < 0.4
-    tune[:, 0] += (degree == 5) & (rng.random(len(tune)) < 0.4) if bluesy else degree == 10
-    tune[:, 0] += (degree == 7) & (rng.random(len(tune)) < 0.2) & (not bluesy)
-    return [(tune, "melody")]
-
-
 def _example(parts: Parts, bar_lines: np.ndarray, key: int) -> Iterator[Arrays]:
     if len(bar_lines) > 1:
         notes = [part[(part[:, 1] >= bar_lines[0] - QUARTER // 2) & (part[:, 1] < bar_lines[-1])] for part, _ in parts]
@@ -77,9 +64,8 @@ def _example(parts: Parts, bar_lines: np.ndarray, key: int) -> Iterator[Arrays]:
 
 def batches(clips: Sequence[Arrays], rng: np.random.Generator) -> Iterator[list[Arrays]]:
     found, keys = np.stack([clip["evidence"] for clip in clips]), np.concatenate([clip["key"] for clip in clips])
-    odds = 1 / np.bincount(keys % 2)[keys % 2]  # the charts are mostly in major, and producers' loops are not
     while True:
-        chosen = rng.choice(len(keys), _CLIPS, p=odds / odds.sum())
+        chosen = rng.integers(len(keys), size=_CLIPS)
         yield [{"evidence": found[chosen], "key": keys[chosen]}]
 
 

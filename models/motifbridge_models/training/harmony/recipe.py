@@ -11,7 +11,7 @@ from ..recipe import Recipe
 from .corpus import pieces
 from .examples import Library
 
-_GPU_WINDOWS, _CPU_WINDOWS = 192, 16  # in one update
+_GPU_WINDOWS, _CPU_WINDOWS = 192, 24  # in one update
 
 
 def batches(songs: Sequence[Arrays], rng: np.random.Generator) -> Iterator[list[Arrays]]:
@@ -20,4 +20,7 @@ def batches(songs: Sequence[Arrays], rng: np.random.Generator) -> Iterator[list[
         yield [library.batch(windows, rng)]
 
 
-RECIPE = Recipe({"compact": Config()}, Network, pieces, batches, learning_rate=2e-3, validation_updates=40)
+# In minutes of a processor, a smaller network with no dropout gets further.
+_PRESETS = {"compact": Config(), "brief": Config(width=64, heads=2, layers=2, inner=192, state=96, dropout=0.0)}
+
+RECIPE = Recipe(_PRESETS, Network, pieces, batches, learning_rate=4e-3, validation_updates=20)
