@@ -6,12 +6,12 @@ when it runs, and an upgrade or a new port needs no assigning again.
 
 from pathlib import Path
 
-from motifbridge.operations import OPERATIONS
 from motifbridge.osc import DEFAULT_PORT
 from motifbridge.osc.mailbox import mailbox_folder
 
 from ..lua import bundle, literal, modules, quote
 from ..lua.paths import openable
+from ..offered import OPERATIONS
 
 # Each is a function in actions.lua.
 COMMANDS = {

@@ -4,15 +4,19 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
-from motifbridge.operations import COMMON, DRUMS, OPERATIONS, TAKES, Operation
+from motifbridge.operations import COMMON, DRUMS, TAKES, Operation
 from motifbridge.parameters import Parameter
 from motifbridge.perform.controls import CAPTURE, CONTROLS
 from motifbridge.perform.evolve import Steering
 from motifbridge_models.music.note import pitch_name
 
+from ..offered import OPERATIONS
+
 Widget = Literal["button", "toggle", "tabs", "menu", "steps", "number", "text"]
 
 _SUPPLIED = ("length", "meter", "tempo", "play", "parts", "request", "take")  # by Live, or by a button
+# The device has no room for these. Compose's prompt can ask for them.
+LEFT_OUT = ("genre", "energy", "fill", "playing", "colour", "octave", "instrument", "add")
 _MOST_STEPS = 128
 _FLOAT_STEPS = 16
 _ADAPTED = {
@@ -98,7 +102,8 @@ def operation_tabs() -> Control:
 
 
 def own(operation: Operation) -> list[Control]:
-    found = _controls(operation.name, operation.own)
+    found = _controls(operation.name, (p for p in operation.own if p.name not in LEFT_OUT))
+    found = [each for each in found if each.name != "prompt" or operation.name == "compose"]
     if operation.clip == "optional":
         found.append(_flag(operation.name, "from_nothing", "Leave the selected clip out, and write a new one", 0))
     if operation.clip != "needed":

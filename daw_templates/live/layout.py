@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from motifbridge.operations import GAP, OPERATIONS
+from motifbridge.operations import GAP
 
+from ..offered import OPERATIONS
 from . import controls
 from .controls import Control
 

@@ -42,6 +42,10 @@ function connection:try(route)
   self.client:request("describe", {}, nil, function(outcome)
     if outcome.error then return end
     self.description = description.read(outcome)
+    local operations = self.description.operations
+    for index = #operations, 1, -1 do
+      if not installed.operations[operations[index].name] then table.remove(operations, index) end
+    end
     self.state, self.heard_at, self.status_at, self.pause = "warming", self.now, self.now, 1
     self.listener:on_connect()
   end)

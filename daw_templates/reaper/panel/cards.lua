@@ -15,6 +15,7 @@ local cards = {}
 local PROSE_CHARACTERS = 5000 -- a text parameter that allows this many gets a whole row
 local SELDOM_USED = {
   low = 1, high = 1, style = 1, drums = 1, roles = 1, channel = 1, port = 1, quantize = 1, latency = 1,
+  chords = 1, genre = 1, energy = 1, fill = 1, playing = 1, colour = 1, swing = 1, octave = 1, prompt = 1,
 }
 
 local function heading(column, title, note)
@@ -111,7 +112,7 @@ local function grid(column, list, on_change)
   local visible = {}
   for _, field in ipairs(list) do
     local in_force = field.hint or settings.is_changed(field.owner, field.name)
-    if in_force or not SELDOM_USED[field.name] or settings.is_on("setup", "more") then visible[#visible + 1] = field end
+    if in_force or not SELDOM_USED[field.name] or field.owner == "compose" or settings.is_on("setup", "more") then visible[#visible + 1] = field end
   end
   fields.grid(column, visible, on_change)
 end

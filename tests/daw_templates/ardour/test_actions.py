@@ -9,8 +9,8 @@ import pytest
 from motifbridge import Clip, Note
 from motifbridge.daw_templates.ardour.build import COMMANDS, files
 from motifbridge.daw_templates.lua import literal
+from motifbridge.daw_templates.offered import OPERATIONS
 from motifbridge.examples import MELODY, MOTIF, PIANO, written
-from motifbridge.operations import OPERATIONS
 from motifbridge.osc.packets import decode
 from motifbridge.osc.wire import pairs
 from tests.daw_templates.ardour.rig import BAR, headless, install, placed

@@ -6,7 +6,7 @@ import textwrap
 from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont
 
-from motifbridge.operations import OPERATIONS
+from motifbridge.daw_templates.offered import OPERATIONS
 from tests.daw_templates.live.amxd import built
 
 SCALE, HEIGHT = 2, 169

@@ -12,7 +12,9 @@ import pytest
 
 from motifbridge.daw_templates.live import build
 from motifbridge.daw_templates.live.build import files
-from motifbridge.operations import COMMON, OPERATIONS
+from motifbridge.daw_templates.live.controls import LEFT_OUT
+from motifbridge.daw_templates.offered import OPERATIONS
+from motifbridge.operations import COMMON
 from motifbridge.parameters import Parameter
 from tests.daw_templates.live.amxd import built, read
 from tests.daw_templates.live.picture import lines_of, page, parameter, picture, width_of
@@ -137,7 +139,9 @@ def test_every_control_is_explained_and_is_saved_under_its_own_name():
 @pytest.mark.parametrize("operation", OPERATIONS)
 def test_every_parameter_has_a_control_on_its_page(operation):
     shown = {box["varname"] for box in page(built(), operation)}
-    assert {f"{operation}_{p.name}" for p in OPERATIONS[operation].own if p.name != "parts"} <= shown
+    assert {
+        f"{operation}_{p.name}" for p in OPERATIONS[operation].own if p.name not in ("parts", "prompt", *LEFT_OUT)
+    } <= shown
     assert {p.name for p in COMMON if f"common_{p.name}" not in shown} == {"length", "meter", "tempo", "play"}
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from motifbridge.daw_templates.offered import OPERATIONS
 from motifbridge.examples import MELODY, MOTIF, PIANO
-from motifbridge.operations import OPERATIONS
 from motifbridge_models.music.clip import Clip
 from tests.daw_templates.live.amxd import built
 from tests.daw_templates.live.picture import page
@@ -185,7 +185,7 @@ def test_a_second_voice_lines_up_in_the_arrangement(studio, device, client):
     [
         ({"scale_mode": 1, "root_note": 4, "scale_intervals": [0, 2, 3, 5, 7, 8, 10]}, {}, "E minor"),
         ({"scale_mode": 1, "root_note": 3, "scale_intervals": [0, 3, 5, 7, 10]}, {}, "Eb minor pentatonic"),
-        ({"scale_mode": 1, "scale_intervals": [0, 2, 4, 6, 8, 10]}, {}, None),
+        ({"scale_mode": 1, "scale_intervals": [0, 1, 2, 6, 8, 10]}, {}, None),
         ({"scale_mode": 1}, {"key": "D dorian"}, "D dorian"),
         ({"scale_mode": 1}, {"live_scale": False}, None),
         ({"scale_mode": 0}, {}, None),

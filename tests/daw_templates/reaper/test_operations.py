@@ -2,8 +2,9 @@
 
 import pytest
 
+from motifbridge.daw_templates.offered import OPERATIONS
 from motifbridge.daw_templates.reaper import build
-from motifbridge.operations import COMMON, OPERATIONS
+from motifbridge.operations import COMMON
 from tests.daw_templates.reaper.scenes import (
     BAR,
     both_luas,
@@ -70,7 +71,7 @@ def test_each_kind_of_field_reaches_the_server(reaper):
     prepare(reaper, gap="2,4", role="bass", low="C2", key="eb MINOR")
     reaper.slide("amount", 0.5)
     reaper.click("ending")
-    reaper.click("+")
+    reaper.click("+", 1)
     reaper.enter("high", 90)
     reaper.click("high", buttons=2)
     reaper.keys.append(13)
