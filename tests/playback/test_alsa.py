@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,6 +17,13 @@ from motifbridge.playback.ports import MidiChoice, open_ports
 from tests.support.jack import need, wait_until
 
 pytestmark = pytest.mark.skipif(not Path("/dev/snd/seq").exists(), reason="needs the ALSA sequencer, or scripts/alsa")
+
+
+@pytest.fixture(params=["rtmidi", "supriya_midi"])
+def binding(request, monkeypatch):
+    pytest.importorskip(request.param)
+    if request.param != "rtmidi":
+        monkeypatch.setitem(sys.modules, "rtmidi", None)
 
 
 def address(client, port):
@@ -47,7 +55,7 @@ def test_a_server_plays_its_take_on_a_virtual_port(tmp_path):
     assert not address("motifbridge", "out") and "Traceback" not in "".join(server.log)
 
 
-def test_the_input_hears_and_closes_in_the_middle_of_a_flood(tmp_path):
+def test_the_input_hears_and_closes_in_the_middle_of_a_flood(binding, tmp_path):
     Clip([(60 + n % 12, 10 * n, 10) for n in range(4000)]).write(tmp_path / "flood.mid")
     heard = []
     ports = open_ports(MidiChoice("alsa"), Player(), lambda seconds, message: heard.append(message))
@@ -59,7 +67,7 @@ def test_the_input_hears_and_closes_in_the_middle_of_a_flood(tmp_path):
     assert not address("motifbridge", "in")
 
 
-def test_a_named_port_is_taken_when_it_comes_and_let_go_when_it_goes(tmp_path):
+def test_a_named_port_is_taken_when_it_comes_and_let_go_when_it_goes(binding, tmp_path):
     ports = open_ports(MidiChoice("alsa", out="aseqdump"), Player())
     for _ in range(2):
         wait_until(lambda: "waiting for the MIDI port 'aseqdump'" in ports.advice)

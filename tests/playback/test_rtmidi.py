@@ -26,7 +26,7 @@ class RtMidiError(Exception):
 @pytest.fixture(params=["rtmidi", "supriya_midi"])
 def machine(request, monkeypatch):
     """`existing` are its ports, `open` ours by name, and `sent` what went to which."""
-    machine = SimpleNamespace(existing=[SYNTH], open={}, sent=[], apis=set())
+    machine = SimpleNamespace(existing=[SYNTH], open={}, sent=[], arriving=[], apis=set())
 
     class Port:
         name, is_virtual = None, False
@@ -50,15 +50,14 @@ def machine(request, monkeypatch):
                 raise RtMidiError("unplugged")
             machine.sent.append((self.name, list(message)))
 
-        def set_callback(self, callback):
-            is_supriya = request.param == "supriya_midi"
-            self.hear = lambda data: callback(data, 0.0, None) if is_supriya else callback((data, 0.0), None)
+        def get_message(self):
+            return (machine.arriving.pop(), 0.0) if machine.arriving else None
 
         def close_port(self):
             machine.open.pop(self.name, None)
             self.name = None
 
-        ignore_types = cancel_callback = delete = lambda *_: None
+        ignore_types = delete = lambda *_: None
 
     names = {api: api for api in APIS.values()}
     apis = {f"API_{api}": api for api in names} if request.param == "rtmidi" else {"RtMidiAPI": names}
@@ -76,7 +75,7 @@ def test_macos_gets_virtual_ports_that_play_and_hear(machine, monkeypatch):
     player, heard = Player(), []
     ports = open_ports(MidiChoice(), player, lambda seconds, message: heard.append(message))
     assert ports.names == list(machine.open) == ["motifbridge out", "motifbridge out2", "motifbridge in"]
-    machine.open["motifbridge in"].hear([0x90, 64, 9])
+    machine.arriving.append([0x90, 64, 9])
     player.play(ports.now(), LOOP, loop=True, tempo=600)
     wait_until(lambda: machine.sent)
     player.stop(ports.now())
@@ -115,12 +114,11 @@ def test_a_binding_that_does_not_load_names_the_redistributable(machine, monkeyp
 
 def test_the_installed_binding_sends_and_hears(jackd):
     pytest.importorskip("rtmidi", reason="supriya-midi brings a JACK library of its own, too old for today's servers")
-    heard = []
-    sender, listener = RtMidiPort("UNIX_JACK", "sender"), RtMidiPort("UNIX_JACK", "listener", heard.append)
+    sender, listener = RtMidiPort("UNIX_JACK", "sender"), RtMidiPort("UNIX_JACK", "listener", is_input=True)
     sender.open_virtual("out", "sender:out")
     with Probe("sender:out") as probe:
         assert listener.open("PROBE:out", "in")
-        wait_until(lambda: probe.send([(0, [0xF8])]) and heard)
+        heard = wait_until(lambda: probe.send([(0, [0xF8])]) and list(listener.received()))
         sender.send(b"\x90\x3c\x46")
         assert wait_until(probe.strikes)[0][1:] == (60, 70) and heard[0] == b"\xf8"
     for port in (sender, listener):

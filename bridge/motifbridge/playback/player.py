@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil, inf
-from threading import Event, RLock
+from threading import RLock
 from typing import NamedTuple
 
 from motifbridge_models.music.meter import Signature
@@ -43,7 +43,6 @@ class Slot:
 class Player:
     def __init__(self, latency_seconds: float = 0.0) -> None:
         self.lock = RLock()
-        self.wake = Event()  # set when a port that sleeps while idle should look again
         self.transport = Transport()
         self.latency_seconds = latency_seconds  # by which notes go out ahead of the DAW's position
         self.slots: dict[int, Slot] = {}
@@ -124,7 +123,6 @@ class Player:
         with self.lock:
             self.stop(now)
             self._panic = True
-        self.wake.set()
 
     def follow(
         self,
@@ -153,7 +151,6 @@ class Player:
                     self._pause(number)
                 elif jump or starting:
                     self._realign(now, number, jump, starting)
-        self.wake.set()
 
     def render(self, until: float) -> list[Timed]:
         """The messages since the last call, in order."""
@@ -208,7 +205,6 @@ class Player:
         if slot.run:
             slot.run.until = change.at
         self.voices.end_by(number, change.at)
-        self.wake.set()
 
     def _silence(self, number: int) -> None:
         self.slots.pop(number, None)

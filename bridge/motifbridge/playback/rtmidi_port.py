@@ -11,16 +11,16 @@ APIS = {"alsa": "LINUX_ALSA", "coremidi": "MACOSX_CORE", "windows": "WINDOWS_MM"
 
 
 class RtMidiPort:
-    """An output or, with `heard`, an input. Either binding's failures are raised as OSError."""
+    """An output or an input. Either binding's failures are raised as OSError."""
 
-    def __init__(self, api: str, client: str, heard: Callable[[bytes], None] | None = None) -> None:
+    def __init__(self, api: str, client: str, is_input: bool = False) -> None:
         self.name = ""  # of the port, while it is open
+        self._is_input = is_input
         is_supriya = not find_spec("rtmidi") and find_spec("supriya_midi")
         self._binding = binding = import_module("supriya_midi" if is_supriya else "rtmidi")
         number = binding.RtMidiAPI[api] if is_supriya else getattr(binding, f"API_{api}")
         with self._os_errors():
-            self._port: Any = (binding.MidiIn if heard else binding.MidiOut)(number, client)
-        self._callback = heard and (lambda event, *_: heard(bytes(event if is_supriya else event[0])))
+            self._port: Any = (binding.MidiIn if is_input else binding.MidiOut)(number, client)
 
     @contextmanager
     def _os_errors(self) -> Iterator[None]:
@@ -50,21 +50,23 @@ class RtMidiPort:
     def _opened(self, name: str, open_port: Callable[[], object]) -> None:
         with self._os_errors():
             open_port()
-            if self._callback:
+            if self._is_input:
                 self._port.ignore_types(True, False, True)  # of system exclusive, clock and sensing, we need the clock
-                self._port.set_callback(self._callback)
         self.name = name
 
     def send(self, message: bytes) -> None:
         with self._os_errors():
             self._port.send_message(message)
 
+    def received(self) -> Iterator[bytes]:
+        """Polled, because closing a port waits for a callback under way, which waits for Python: for ever."""
+        while self.name and (event := self._port.get_message()):
+            yield bytes(event[0])
+
     def close(self) -> None:
         """It can be opened again, unless it was virtual."""
-        name, self.name = self.name, ""
+        self.name = ""
         with self._os_errors():
-            if name and self._callback:
-                self._port.cancel_callback()
             self._port.close_port()
 
     def delete(self) -> None:

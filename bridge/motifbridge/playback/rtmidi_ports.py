@@ -1,8 +1,9 @@
-"""ALSA, CoreMIDI and Windows. A thread sends each message as it falls due, and takes named ports as they come."""
+"""ALSA, CoreMIDI and Windows. A thread sends messages as they fall due, listens, and takes ports as they come."""
 
 import logging
 import time
 from contextlib import suppress
+from math import inf
 from threading import Thread
 
 from motifbridge_models.music.errors import MotifbridgeError
@@ -14,18 +15,20 @@ from .rtmidi_port import APIS, RtMidiPort
 
 log = logging.getLogger(__name__)
 
-_TICK_SECONDS = 0.0007
+_TICK_SECONDS, _QUIET_TICK_SECONDS = 0.0007, 0.004
+_QUIET_AFTER_SECONDS = 2.0  # of nothing played or heard
 _LOOK_SECONDS = 1.0
 
 
 class RtMidiPorts(Ports):
     def __init__(self, system: str, choice: MidiChoice, player: Player, receive: Receive) -> None:
         super().__init__()
-        self.system, self._player, self._closing = system, player, False
+        self.system, self._player, self._receive, self._closing = system, player, receive, False
         self._wanted: dict[RtMidiPort, tuple[str, str]] = {}  # part of an existing port's name, and our own for it
         try:
             self._outputs = [RtMidiPort(APIS[system], CLIENT) for _ in PORTS]
-            self._all = [*self._outputs, RtMidiPort(APIS[system], CLIENT, lambda data: receive(self.now(), data))]
+            self._input = RtMidiPort(APIS[system], CLIENT, is_input=True)
+            self._all = [*self._outputs, self._input]
             named = (choice.out, choice.out2, choice.input)
             for port, name, wanted in zip(self._all, (*PORTS, "in"), named, strict=True):
                 if wanted or system == "windows":  # which has no virtual ports
@@ -63,24 +66,23 @@ class RtMidiPorts(Ports):
         self.advice, self.names = advice, [port.name for port in self._all if port.name and not advice]
 
     def _pump(self) -> None:
-        looked = self.now()
+        looked, heard = self.now(), -inf
         while True:
             closing = self._closing
+            for message in self._input.received():
+                self._receive(heard := self.now(), message)
             for _, voice, message in self._player.render(self.now()):
                 self._send(voice, message)
             if closing:
                 return
+            is_quiet = self._player.is_idle and self.now() - heard > _QUIET_AFTER_SECONDS
             # Listing ports can take long enough to make a note late, so it waits for a silence.
-            if (self._player.is_idle or self.advice) and self.now() - looked > _LOOK_SECONDS:
+            if (is_quiet or self.advice) and self.now() - looked > _LOOK_SECONDS:
                 before, looked = self.names, self.now()
                 self._look()
                 if self.names != before:
                     log.info("%s", self.advice or f"MIDI ({self.system}): {', '.join(self.names)}")
-            if self._player.is_idle:
-                self._player.wake.wait(0.25)
-                self._player.wake.clear()
-            else:
-                time.sleep(_TICK_SECONDS)
+            time.sleep(_QUIET_TICK_SECONDS if is_quiet else _TICK_SECONDS)
 
     def _send(self, voice: int, message: bytes) -> None:
         port = self._outputs[voice] if self._outputs[voice].name else self._outputs[0]  # one port carries both voices
@@ -96,7 +98,6 @@ class RtMidiPorts(Ports):
 
     def close(self) -> None:
         self._closing = True
-        self._player.wake.set()
         self._thread.join(2)
         for port in self._all:
             with suppress(OSError):
