@@ -24,6 +24,7 @@ from ..music.files import write_whole
 from ..runtime.batching import Arrays
 from ..runtime.weights import Weights
 from .corpora.song import Split
+from .muon import Muon
 from .pieces import read_pieces, write_pieces
 from .recipe import Recipe
 
@@ -103,7 +104,7 @@ class Trainer:
         self.checkpoint = run.out / "checkpoint.pt"
         # bfloat16 is twice as fast where the processor has it, and far slower where it is emulated.
         self.half = torch.cuda.is_bf16_supported(False) if cuda else torch.cpu._is_avx512_bf16_supported()
-        self.optimisers = _optimisers(self.network, recipe, self.half and recipe.muon)
+        self.optimisers = _optimisers(self.network, recipe, self.half)
         if self.checkpoint.exists():
             self._resume()
         elif run.start_from:
@@ -202,7 +203,7 @@ class Trainer:
             Weights(tensors, asdict(self.network.config), facts).write(self.run.weights)
         buffer = io.BytesIO()
         parts = [part.state_dict() for part in (self.network, *self.optimisers)]
-        torch.save({"parts": parts, "progression": asdict(state), "half": self.half}, buffer)
+        torch.save({"parts": parts, "progression": asdict(state)}, buffer)
         write_whole(self.checkpoint, buffer.getvalue())
 
     def _resume(self) -> None:
@@ -211,17 +212,13 @@ class Trainer:
         if self.progression.preset != self.run.preset:
             raise MotifbridgeError(f"{self.run.out} holds a {self.progression.preset} run; choose another --out")
         for part, state in zip((self.network, *self.optimisers), stored["parts"], strict=True):
-            if part is self.network or stored["half"] == self.half:  # another machine may have another optimiser
-                part.load_state_dict(state)
+            part.load_state_dict(state)
         self.progression.checks_since_best = 0
         log.info("resuming after %.1f min", self.progression.seconds / 60)
 
 
-def _optimisers(network: torch.nn.Module, recipe: Recipe, muon: bool) -> list[torch.optim.Optimizer]:
-    """Muon for the square-ish inner matrices, which it trains in far fewer updates; AdamW for the rest.
-
-    Muon works in bfloat16, and takes seconds a step on a processor that lacks it.
-    """
+def _optimisers(network: torch.nn.Module, recipe: Recipe, half: bool) -> list[torch.optim.Optimizer]:
+    """Muon for the square-ish inner matrices, which it trains in far fewer updates; AdamW for the rest."""
     inner = [
         parameter
         for name, module in network.named_modules()
@@ -232,9 +229,8 @@ def _optimisers(network: torch.nn.Module, recipe: Recipe, muon: bool) -> list[to
     rest = [parameter for parameter in network.parameters() if all(parameter is not other for other in inner)]
     rate, decay = recipe.learning_rate, recipe.weight_decay
     adam = partial(torch.optim.AdamW, betas=(0.9, 0.98), fused=True)
-    if muon and inner:
-        first: torch.optim.Optimizer = torch.optim.Muon(inner, rate, decay, adjust_lr_fn="match_rms_adamw")
-    else:
+    first: torch.optim.Optimizer = Muon(inner, rate, decay, torch.bfloat16 if half else torch.float32)
+    if not recipe.muon:
         first = adam([{"params": inner}], rate * _ADAM_SHARE, weight_decay=decay)
     return [first, adam(rest, rate, weight_decay=decay / 5)]
 

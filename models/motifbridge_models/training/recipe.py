@@ -20,7 +20,7 @@ class Recipe:
     batches: Callable[[Sequence[Arrays], np.random.Generator], Iterator[list[Arrays]]]  # the groups of one update
     prime: Callable[[Any, Sequence[Arrays]], None] = lambda network, pieces: None  # fills tables that are not learned
     grown: Callable[[Weights, Arrays], Weights] = lambda old, like: old  # an earlier release's, in today's shapes
-    muon: bool = True  # where the processor suits it
+    muon: bool = True  # or else AdamW alone, whose step is cheaper
     replayed: int = 0  # if not 0, every second update is one of this many earlier ones
     learning_rate: float = 2.5e-3
     weight_decay: float = 0.05

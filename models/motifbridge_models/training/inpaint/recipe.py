@@ -31,6 +31,13 @@ RECIPE = Recipe(
     batches=batches,
     prime=learn_repertoire,
     grown=padded,
+    learning_rate=1.2e-3,
 )
 # A GPU takes as long over a small batch as over a large one, and is quicker than the cores that make them.
-ON_A_GPU = replace(RECIPE, batches=partial(batches, groups=1, group_size=256), replayed=300, validation_updates=12)
+ON_A_GPU = replace(
+    RECIPE,
+    batches=partial(batches, groups=1, group_size=256),
+    learning_rate=2.5e-3,
+    replayed=300,
+    validation_updates=12,
+)
