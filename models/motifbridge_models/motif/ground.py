@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from ..music.encoded import PITCHES
+from ..music.friction import DISPLACED, FREE
 from ..music.grid import STEPS
 from ..runtime.batching import FORBIDDEN
-from .harmony import DISPLACED, FREE
 from .tokens import CELL
 
 _CLASSES = np.arange(PITCHES) % 12

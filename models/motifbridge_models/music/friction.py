@@ -2,6 +2,7 @@
 
 from .chord import Chord
 
+# A rub may pass, lightly and briefly; a displaced tone is a wrong note.
 FREE, RUBS, DISPLACED = range(3)
 
 

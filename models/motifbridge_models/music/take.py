@@ -65,21 +65,6 @@ class Take:
         parts = {part: clip.parts[part] for part in sorted({0, *self.parts})}
         return replace(self, parts=parts, start=0, end=clip.length, spans=(whole_span(clip.notes, clip.length),))
 
-    def then(self, other: Take) -> Take:
-        """With a take of other parts, made from this one's clip. The spans grow to hold both."""
-        spans: list[Span] = []
-        for start, end in sorted((*self.spans, *other.spans)):
-            if spans and start <= spans[-1][1]:
-                spans[-1] = spans[-1][0], max(spans[-1][1], end)
-            else:
-                spans.append((start, end))
-        start, end = min(self.start, other.start), max(self.end, other.end)
-        both = replace(self, start=start, end=end, spans=tuple(spans), details={**self.details, **other.details})
-        parts = {
-            part: tuple(filter(both.covers, other.clip.parts[part])) for part in sorted({*self.parts, *other.parts})
-        }
-        return replace(both, parts=parts, label=min(self.label, other.label, key=len))
-
     def noting(self, ignored: Iterable[str] = (), assumed: Iterable[str] = ()) -> Take:
         """Adds to the words and parameters that had no effect, and to the guesses that the take rests on."""
         details = dict(self.details)
