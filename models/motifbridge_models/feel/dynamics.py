@@ -8,6 +8,7 @@ _LEVEL = 6  # velocities within a band this wide are one level
 _ACCENT = 12  # levels this far apart were meant, and keep their order
 _LEAST_REACH, _MOST_REACH = 7.0, 56.0  # how far a note may move from its level
 _PLAYED_SHARE = 0.3  # of the model's dynamics, for a part that has a player's already
+_BALANCED_GAIN = 1.6  # most of a kit's spread lies between its drums, and is lost where the user has balanced them
 _FULL_VELOCITY = 70  # quieter notes vary in proportion, so that none vanishes
 _HEADROOM = 7  # what a part at the top of the range gives up, to make room for accents
 
@@ -24,7 +25,9 @@ def shaped(own: np.ndarray, swell: np.ndarray, loudness: np.ndarray | float, dru
     than one level has been balanced, so each of its `drums` [notes] keeps its own mean too.
     """
     bands = (own - own.min()) // _LEVEL
-    keys = drums if drums is not None and bands.any() else 0
+    keys = 0 * bands
+    if drums is not None and bands.any():
+        keys, swell = drums, swell * _BALANCED_GAIN
     _, level, counts = np.unique(bands * 128 + keys, return_inverse=True, return_counts=True)
 
     def means(values: np.ndarray) -> np.ndarray:
