@@ -10,8 +10,10 @@ from ..decoding.sampling import choose
 from ..runtime.runner import Runner
 from .network import Config, Network
 from .sheet import blank_sheet
-from .vocabulary import FAMILIES, KINDS
+from .vocabulary import FAMILIES, KINDS, ROOTED
 from .writing import Leaning, write_gap
+
+_STALL_BEATS = 12
 
 
 def build(config: dict[str, Any]) -> Network:
@@ -27,8 +29,12 @@ def step(network: Network, given: Tensors) -> Tensors:
     history, last = given["history"], given["history"][:, -1:]
     state = given["state"].transpose(0, 1).contiguous()
     thought, state = network.think(given["reading"][:, None], history[:, None], state)
-    triads = thought.triads[:, 0] + given["triad_leaning"][:, :-1]
-    hold = thought.hold[:, 0] + given["triad_leaning"].gather(1, network.rooted[last]) + given["hold_leaning"]
+    recent = network.rooted[history[:, -_STALL_BEATS:]]
+    stalled = (recent == recent[:, -1:]).float().amin(dim=1, keepdim=True)
+    same = torch.arange(ROOTED + 1, device=last.device) == recent[:, -1:]
+    on_triads = given["triad_leaning"] - given["restless"] * stalled * same.float()
+    triads = thought.triads[:, 0] + on_triads[:, :-1]
+    hold = thought.hold[:, 0] + on_triads.gather(1, recent[:, -1:])
     hold = hold + given["chord_leaning"].gather(1, last)
     changes = choose(torch.cat([hold, triads.logsumexp(dim=-1, keepdim=True)], dim=-1), given["change_noise"])
     triad = choose(triads, given["triad_noise"])[:, None]

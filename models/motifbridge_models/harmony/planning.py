@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
@@ -21,7 +22,8 @@ from .writing import Leaning, write_gap
 
 _MOST_BEATS, _BEATS_BEFORE, _BEATS_AFTER = 64, 64, 32  # in one gap and around it, as in training
 _TYPICAL_SEEDS, _TYPICAL_TEMPERATURE = range(24), 0.8  # temperature 0 is the most typical of these
-_HEED = 0.5  # under a line, how much further the writer leans to the chords that fit it best
+_RESTLESS = 5.0  # nats against staying on one triad for a fourth bar, unless the clip does so itself
+_HEED = 1.5  # under a line, how much further the writer leans to the chords that fit it best
 _CLOSING = 6.0  # nats against ending on another chord than the tonic; a tune that cannot bear the tonic outweighs it
 _AWAY = 7.0  # nats against the chords that were there; more than a loop's pull, less than a wrong note's cost
 
@@ -102,6 +104,12 @@ class Plan:
                 gaps.append(range(bar, bar + 1))
         return gaps
 
+    @cached_property
+    def _drones(self) -> bool:
+        """Whether the settled chords stay on a triad for over two bars of 4/4."""
+        runs = groupby(ROOTED_OF[self.sheet[:, CHORD]].tolist())
+        return any(rooted < ROOTED and len(list(beats)) > 8 for rooted, beats in runs)
+
     def _window(self, sheet: np.ndarray, bars: range) -> tuple[int, int]:
         """The beats that the writer reads: no empty bars at either end, and from the start of a phrase if it can."""
         start, end = self.first_beats[[bars.start, bars.stop]]
@@ -141,6 +149,8 @@ class Plan:
     def _leaning(self, start: int, end: int, move: int, closes: bool, away: bool) -> Leaning:
         leaning, key = Leaning.none(end - start), self.wishes.key
         leaning.heed[self.sheet[start:end, columns.LINES].any(axis=1)] = _HEED
+        if not self._drones and not self.sheet[start:end, columns.LINES].any():
+            leaning.restless[self.sheet[start:end, columns.BEAT] == 1] = _RESTLESS
         if key and self.wishes.key_is_rule:
             outside = [tone for tone in range(12) if (tone - move) % 12 not in key.pitch_classes]
             leaning.chords[:] = DISCOURAGED * TONES_OF[:, outside].any(axis=1)

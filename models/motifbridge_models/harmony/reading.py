@@ -51,9 +51,7 @@ def read_chord_track(
     beats = len(lines) - 1
     if not beats:
         return np.zeros((0, 3), np.int64)
-    # A tune alone is read for the chords that it outlines, one to a bar.
-    lone_tune = not any(len(part) for part, role in zip(parts, roles, strict=True) if role in ("chords", "bass"))
-    heard = hear(parts, [role if role == "drums" or not lone_tune else "chords" for role in roles], bar_lines, lines)
+    heard = hear(parts, roles, bar_lines, lines)
     layers = heard.chroma[:, :PER_HALF] + heard.chroma[:, PER_HALF:-1]  # [beats, PER_HALF, 12]
     sounds = layers[:, :STRUCK].reshape(beats, -1).max(axis=1) > _SOUNDS
     in_force = _in_force(sounds, heard.places[:, 0] > 0)
@@ -61,6 +59,10 @@ def read_chord_track(
         return np.zeros((beats, 3), np.int64)
 
     logits = odds(heard, weights)
+    # A tune alone gets one chord a bar, which both suits it as a tune and is outlined by it.
+    if lone_tune := not layers[:, :TUNE].any():
+        outlined = hear(parts, [role if role == "drums" else "chords" for role in roles], bar_lines, lines)
+        logits = logits._replace(chord=(logits.chord + odds(outlined, weights).chord) / 2)
     chances = np.exp(logits.chord - logits.chord.max(axis=(1, 2), keepdims=True))  # [beats, 12, qualities]
     chances /= chances.sum(axis=(1, 2), keepdims=True)
     # Where a bar opens with a rest, as an off-beat bass line's does, the chord that follows has begun already.
@@ -83,7 +85,7 @@ def read_chord_track(
     # A bass note from outside the chord is believed only where it is the one lowest note, as in F/G.
     alone = played[..., LOWEST] > 0.8 * played[..., LOWEST].sum(axis=1, keepdims=True)
     bass = np.where(HAS_TONE[shape] | alone, bass_logits, -np.inf).argmax(axis=1)
-    bass *= (played[stretch, bass, LOWEST] > 0) & (not lone_tune)
+    bass *= played[stretch, bass, LOWEST] > 0
     shape = np.where((bass > 0) & (quality >= TRIADS), SHAPES[quality], shape)  # over another bass, colours mislead
     chords = np.array([root, rotated(shape | 1 << bass, root), (root + bass) % 12]).T
     return chords[opens.cumsum() - 1] * in_force[:, None]

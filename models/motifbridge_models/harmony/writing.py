@@ -22,7 +22,7 @@ class Leaning(NamedTuple):
 
     triads: np.ndarray  # [beats, ROOTED + 1]
     chords: np.ndarray  # [beats, CHORDS + 1]: among the kinds on one triad, and against holding a chord
-    hold: np.ndarray  # [beats, 1]
+    restless: np.ndarray  # [beats, 1]: against a triad that has lasted for three bars of 4/4
     heed: np.ndarray  # [beats, 1]: how many more times each triad's fit counts
 
     @classmethod
@@ -51,7 +51,7 @@ def write_gap(
         "reading": reading,
         "triad_leaning": triads,
         "chord_leaning": leaning.chords[:, None],
-        "hold_leaning": leaning.hold[:, None],
+        "restless": leaning.restless[:, None],
     }
     per_step = {name: array.repeat(takes // array.shape[1], axis=1) for name, array in per_step.items()}
     state = {
