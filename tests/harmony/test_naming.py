@@ -67,7 +67,8 @@ def test_a_lone_arpeggio_or_bass_line_implies_its_chords():
 
 def test_an_off_beat_bass_line_changes_chord_on_the_bar_line():
     off_beats = [note._replace(start=note.start + 480, duration=300) for note in bass()]
-    assert named(Clip(off_beats).with_roles(["bass"])) == "C Am F G"
+    spans = read_chords(Clip(off_beats).with_roles(["bass"]))
+    assert [(span.start // 960, span.chord.root) for span in spans] == [(0, 0), (4, 9), (8, 5), (12, 7)]
 
 
 def test_drums_and_long_silences_have_no_chord():

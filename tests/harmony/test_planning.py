@@ -60,6 +60,11 @@ def test_a_loop_comes_round_again():
     assert len(set(map(tuple, plans))) >= 4
 
 
+def test_a_bridge_leaves_the_loop_and_a_grown_loop_does_not_freeze():
+    assert all(by_bar(plan, 8)[4:] != LOOP for plan in planned(BAND, 5, 8, section="bridge"))
+    assert max(span.end - span.start for plan in planned(BAND, 5, 20) for span in plan) <= 4 * BAR
+
+
 def test_chords_for_a_tune_hold_most_of_its_notes():
     fits = [
         note.pitch % 12 in span.chord.pitch_classes

@@ -24,6 +24,7 @@ _MOST_BEATS, _BEATS_BEFORE, _BEATS_AFTER = 64, 64, 32  # in one gap and around i
 _TYPICAL_SEEDS, _TYPICAL_TEMPERATURE = range(24), 0.8  # temperature 0 is the most typical of these
 _RESTLESS = 5.0  # nats against staying on one triad for a fourth bar, unless the clip does so itself
 _HEED = 1.5  # under a line, how much further the writer leans to the chords that fit it best
+_OPENING = 3.0  # nats for opening on the tonic where nothing else says what the key is
 _CLOSING = 6.0  # nats against ending on another chord than the tonic; a tune that cannot bear the tonic outweighs it
 _AWAY = 7.0  # nats against the chords that were there; more than a loop's pull, less than a wrong note's cost
 
@@ -155,9 +156,11 @@ class Plan:
             outside = [tone for tone in range(12) if (tone - move) % 12 not in key.pitch_classes]
             leaning.chords[:] = DISCOURAGED * TONES_OF[:, outside].any(axis=1)
             leaning.triads[:, :ROOTED] = DISCOURAGED * TRIAD_TONES[:, outside].any(axis=1)
+        if key and start == self.first_beats[self._gaps[0].start] and not chroma_of(self.sheet[None]).any():
+            leaning.triads[0, (key.tonic + move) % 12 * FAMILIES + key.is_minor] += _OPENING
         if key and closes:
             tonic, last_bar = (key.tonic + move) % 12, self.first_beats[self._gaps[-1][-1]]
-            closing = slice((last_bar + end) // 2 - start, None)
+            closing = slice((last_bar if last_bar > start else (start + end) // 2) - start, None)
             firmness = _CLOSING if self.sheet[start:end][closing, columns.LINES].any() else 10 * _CLOSING
             leaning.triads[closing] -= firmness
             leaning.triads[closing, tonic * FAMILIES + key.is_minor] += firmness

@@ -25,6 +25,9 @@ __all__ = ["coloured", "notes_that_stay", "plan_chords"]
 
 _LINES: dict[Role, slice] = {"melody": columns.TUNE, "bass": columns.BASS_LINE, "counter": columns.COUNTER}
 _SECTION_KINDS = {"build": "pre-chorus", "drop": "chorus", "hook": "chorus"}
+# The share of seeds for which a new section turns away from the chords beside it.
+_CONTRAST = {"verse": 0.5, "chorus": 0.5, "pre-chorus": 1.0, "bridge": 1.0}
+_LOOP_BEATS = 16
 _PLAIN, _RICH = 0.02, 0.75  # colours beyond which the writer's taste is not enough, and every chord is made so
 
 
@@ -93,6 +96,8 @@ def plan_chords(
         were = np.full(len(track), CHORDS)
         if lost and variety and temperature and not sheet[is_open, columns.BASS_LINE].any():
             were[is_open] = chord_numbers(read_chord_track(old, roles, bar_lines)[is_open])
+        elif section in _CONTRAST and not sheet[is_open, columns.LINES].any():
+            were[is_open], variety = _carried_on(sheet[:, columns.CHORD], is_open), _CONTRAST[section]
         home = key or _home(clip, sheet, mood, ending)
         learned = GENRES[genre].learned if genre in GENRES else genre
         wishes = Wishes(home, bool(key) and key_is_rule, learned, mood, colour, ending, variety)
@@ -125,6 +130,13 @@ def _carries_harmony(notes: np.ndarray, bar_lines: np.ndarray) -> np.ndarray:
     np.add.at(changes, (first, notes[:, 0] % 12), 1)
     np.add.at(changes, (last + 1, notes[:, 0] % 12), -1)
     return np.count_nonzero(changes.cumsum(axis=0)[1:-2], axis=1) >= 2
+
+
+def _carried_on(chords: np.ndarray, is_open: np.ndarray) -> np.ndarray:
+    """The open beats' chords if the four bars before them, or else those after, went round again."""
+    known, first = chords < CHORDS, is_open.argmax()
+    loop = chords[:first][known[:first]][-_LOOP_BEATS:] if known[:first].any() else chords[known][:_LOOP_BEATS]
+    return np.resize(loop if len(loop) else CHORDS, is_open.sum())
 
 
 def _name_sections(sheet: np.ndarray, lines: np.ndarray, clip: Clip, named: list[tuple[str, range]]) -> None:
