@@ -59,7 +59,7 @@ def test_a_long_gap_is_written_more_freely_than_a_short_one(monkeypatch):
     temperatures = []
 
     def spy(*arguments):
-        temperatures.append(arguments[-2])
+        temperatures.append(arguments[5])
         return decode(*arguments)
 
     monkeypatch.setattr(filling, "decode", spy)

@@ -1,6 +1,7 @@
 """Writes one stretch of a gap for several takes at once."""
 
 from collections.abc import Sequence
+from itertools import chain, islice
 
 import numpy as np
 
@@ -28,8 +29,13 @@ def decode(
     seeds: Sequence[int],
     temperature: float,
     stream: int,
+    departs: bool = False,
 ) -> list[np.ndarray]:
-    """The encoded notes of each take, from the gap's start. Takes that share a problem share its encoding."""
+    """The encoded notes of each take, from the gap's start. Takes that share a problem share its encoding.
+
+    With `departs`, a departing seed refuses some likely choices, in its first notes alone: the rest then take up
+    the change as a new figure, where more refusals would be noise.
+    """
     distinct = {id(problem): (problem, shift) for problem, shift in zip(problems, transpositions, strict=True)}
     given = stack([problem.arrays(shift) for problem, shift in distinct.values()])
     given |= runner.run("encode", given)
@@ -39,7 +45,9 @@ def decode(
     shifts = [0 if problem.drums else shift for problem, shift in zip(problems, transpositions, strict=True)]
     tables = {rule: rule.tables(shift) for rule, shift in dict(zip(rules, shifts, strict=True)).items()}
     given |= stack([tables[rule] for rule in rules])
-    noise = noise_blocks(seeds, temperature, _HEADS, stream)
+    noise = noise_blocks(seeds, temperature, {name: (size, 0) for name, (size, _) in _HEADS.items()}, stream)
+    if departs:
+        noise = chain(islice(noise_blocks(seeds, temperature, _HEADS, stream), 2), islice(noise, 2, None))
     tokens = runner.decode("step", given, _first_state(runner, given["opening"]), noise)
     takes = [from_steps(steps[: np.argmax(steps[:, -1] == END) + 1]) for steps in tokens]
     return [transposed(notes, -shift) for notes, shift in zip(takes, shifts, strict=True)]

@@ -30,6 +30,8 @@ class Filling:
     ruling: Ruling
     marks: Marks
     key_is_known: bool  # or else it is detected afresh around each stretch
+    departs: bool = True  # see `decode`
+    focus: float = 1.0  # a share of the temperature
 
     def stretch_marks(self, stretch: range) -> Marks:
         controls, around, marks = self.ruling.controls, self.ruling.around, self.marks
@@ -52,7 +54,8 @@ def fill(
     runner: Runner, fillings: Sequence[Filling], seeds: Sequence[int], temperature: float, part: int
 ) -> list[np.ndarray]:
     """Each take's encoded notes, kept ones included, in the clip's own steps. All have the same gap."""
-    around = fillings[0].ruling.around
+    first = fillings[0]
+    around = first.ruling.around
     written: list[list[np.ndarray]] = [[] for _ in seeds]
     for number, stretch in enumerate(around.stretches()):
         shared: dict[Filling, tuple[Problem, int]] = {}
@@ -66,9 +69,10 @@ def fill(
             frozen = ruling.inside.frozen_beats(ruling.controls.amount, seed)
             rules.append(ruling.rules(stretch, marks.notes_per_beat, frozen, notes))
         bars = next(len(run) for run in around.gap.runs if stretch.start in run)
-        focus = np.interp(bars, list(_FOCUS), list(_FOCUS.values())) if problems[0][0].leads_somewhere else 1
+        focus = np.interp(bars, list(_FOCUS), list(_FOCUS.values())) if problems[0][0].leads_somewhere else first.focus
+        stream, departs = part * _STRETCHES_A_PART + number, first.departs and not number
         posed, shifts = zip(*problems, strict=True)
-        takes = decode(runner, posed, rules, shifts, seeds, temperature * focus, part * _STRETCHES_A_PART + number)
+        takes = decode(runner, posed, rules, shifts, seeds, temperature * focus, stream, departs)
         for notes, take in zip(written, takes, strict=True):
             notes.append(take + np.array([around.line(stretch.start), 0, 0]))
     return [np.concatenate(notes) for notes in written]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..music.track import ROLES
+from ..music.track import ROLES, Role
 from .marks import Marks, genre_class, tempo_class
-from .ways import Way
+from .ways import Way, class_of
 
 
 class Occasion(NamedTuple):
@@ -34,6 +34,7 @@ _STRAIGHT = 1  # the class of `off_sixteenth` for music with no triplets
 # How much less likely a way is, in nats: from another genre, for each class of difference, and on another family
 # of instruments. A band on triplets and a part on sixteenths clash, so that counts most.
 _OTHER_GENRE, _TEMPO, _OFF_EIGHTH, _OFF_SIXTEENTH, _OTHER_FAMILY = 4.0, 0.8, 0.5, 1.5, 4.0
+_UNFIT = 4.0
 _ENERGY_SPREAD = 0.15
 
 
@@ -53,6 +54,7 @@ def draw_way(table: np.ndarray, wanted: Occasion, asked: Way, energy: float | No
         (_OFF_SIXTEENTH, triplets == _STRAIGHT, ways.off_sixteenth),
     ):
         cost += weight * np.abs(ours - theirs) * bool(ours)
+    cost += _UNFIT * _unfit(ROLES[wanted.role - 1], ways)
     if asked.instrument:
         cost += _OTHER_FAMILY * ((ways.instrument - 1) // 8 != (asked.instrument - 1) // 8)
     if energy is not None:
@@ -60,3 +62,17 @@ def draw_way(table: np.ndarray, wanted: Occasion, asked: Way, energy: float | No
         cost += ((busyness - 0.1 - 0.8 * energy) / _ENERGY_SPREAD) ** 2 / 2
     drawn = rows[np.argmax(rng.gumbel(size=len(rows)) - cost), _OF_OCCASION:].tolist()
     return Way(*(ours or theirs for ours, theirs in zip(asked, drawn, strict=True)))
+
+
+def _unfit(role: Role, ways: Way) -> np.ndarray:
+    """How many things keep each way from being its role's only part. A real band had others to make up for them."""
+    faults = []
+    if role in ("chords", "bass", "drums"):
+        faults += [ways.steadiness < class_of("steadiness", 0.7), ways.rests > class_of("rests", 0.1)]
+    if role == "drums":
+        faults += [piece <= class_of("kicks", 0) for piece in (ways.kicks, ways.snares, ways.hats)]
+        faults += [ways.snares > class_of("snares", 1.2)]
+    if role == "chords":
+        is_arpeggio = (ways.span >= class_of("span", 7)) & (ways.repeats <= class_of("repeats", 0.2))
+        faults += [(ways.thickness < class_of("thickness", 2)) & ~np.asarray(is_arpeggio)]
+    return np.sum(faults, axis=0)

@@ -39,6 +39,10 @@ EDGES: dict[str, tuple[float, ...]] = {
 }
 
 
+def class_of(trait: str, value: float) -> int:
+    return bisect_right(EDGES[trait], value) + 1
+
+
 class Way(NamedTuple):
     """Each trait's class, from 1. At 0 it is left to the model."""
 
@@ -63,7 +67,7 @@ class Way(NamedTuple):
 
     def having(self, **traits: float | None) -> Way:
         """With those traits set from their values, or with None left open."""
-        return self._replace(**{n: 0 if v is None else bisect_right(EDGES[n], v) + 1 for n, v in traits.items()})
+        return self._replace(**{n: 0 if v is None else class_of(n, v) for n, v in traits.items()})
 
     def value(self, trait: str) -> float:
         """A value in the middle of the trait's class."""

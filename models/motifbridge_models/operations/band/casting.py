@@ -11,6 +11,7 @@ import numpy as np
 
 from ...decoding.takes import FIRST_DEPARTING_SEED
 from ...inpaint.chord_rules import ChordRules
+from ...inpaint.company import ROLE
 from ...inpaint.filling import Filling
 from ...inpaint.gap import Gap
 from ...inpaint.kept import Inside
@@ -19,25 +20,30 @@ from ...inpaint.problem import CLOSES_SECTION, FILL, OPENS_SECTION
 from ...inpaint.repertoire import Occasion, draw_way
 from ...inpaint.ruling import Controls, Ruling
 from ...inpaint.surroundings import Surroundings
-from ...inpaint.ways import Way, way_of
+from ...inpaint.ways import Way, class_of, way_of
 from ...music.clip import Clip
 from ...music.encoded import ONSET, PITCH, PITCHES, between, encode, merge
 from ...music.errors import MotifbridgeError
 from ...music.feel import Feel
 from ...music.grid import STEP, STEPS, bar_steps
 from ...music.key import Key
+from ...music.kit import PERCUSSION, PIECE_OF_PITCH
 from ...music.line import is_monophonic
 from ...music.note import Note, in_order, pitch_name
 from ...music.progression import Progression
 from ...music.take import Ask, octaves_towards
-from ...music.track import Role
+from ...music.track import ROLES, Role
 from .direction import Direction
 from .drums import kit_for
 
 _ROLE_RANGES = {"melody": (55, 86), "counter": (53, 88), "bass": (28, 55), "chords": (41, 84)}  # for a new part
 _REGISTER_MARGIN = 5  # semitones by which a part that is rewritten whole may pass its own range
 _UNDER_THE_TUNE, _LOWEST_CHORDS = 7, 56  # for the middle of a new chord part
+_LOWEST_CEILING = 69  # for its top
+_PHRASE = 8  # bars
 _LONGEST_LOOP = 16  # bars that the model can hear as an earlier pass
+_OTHER_DENSITIES = (None, 0.7, None, 1.35)
+_FIGURE_FOCUS = 0.7  # a share of the temperature, so that a figure that was asked for is held
 _MOSTLY = 0.7
 _WAY_STREAM = 2**21  # apart from the streams of the stretches
 # What a manner of playing asks of a Way.
@@ -71,6 +77,7 @@ class Casting:
     key: Key
     opened: bool = False  # by a starter figure, which is all that the part has
     repertoire: np.ndarray | None = None
+    solo: bool = True  # no other part is written in this request
 
     @property
     def role(self) -> Role:
@@ -174,19 +181,31 @@ class Casting:
             marks = replace(marks, notes_per_beat=len(self._was) * STEPS / np.ptp(self._gap_lines))
         way = self._way(marks, others, seed)
         around = Surroundings(clip, self.gap, self.outside, self._shown, others, chords, self._cues(seed))
-        rules = None
-        if (
-            hearing.source == "given"
-            and self.role != "drums"
-            and (direction.chords or direction.follows_chords or self.is_new)
-        ):
+        pitches, rules = self._suiting(self.pitches, way, others), None
+        if hearing.source == "given" and self.role != "drums" and (direction.binds or self.is_new):
             is_block = self.role == "chords" and (self.is_new or self._is_block_chords)
-            in_range = np.isin(np.arange(PITCHES), self._range if direction.chords else self.pitches)
-            rules = ChordRules(self.role, self.key, is_block or self.role == "bass", in_range)
-        ruling = Ruling(
-            self.role, self.controls, around, self.inside, self.key, self.pitches, self.monophonic, way, rules
-        )
-        return Filling(ruling, replace(marks, way=way, chord_source=hearing.source), bool(self.ask.key))
+            in_range = self._suiting(self._range, way, others) if direction.binds else pitches
+            rules = ChordRules(self.role, self.key, is_block or self.role == "bass", np.isin(range(PITCHES), in_range))
+        # Where takes would be twins, some go by another density. A new part has its own way in each, and a band its
+        # own chords, so those need not.
+        departs = (self.opened or not self.is_new) and (self.solo or direction.binds)
+        controls = self.controls
+        if departs and seed >= FIRST_DEPARTING_SEED and not controls.density:
+            controls = replace(controls, density=_OTHER_DENSITIES[seed // 6 % len(_OTHER_DENSITIES)])
+        ruling = Ruling(self.role, controls, around, self.inside, self.key, pitches, self.monophonic, way, rules)
+        marks, focus = replace(marks, way=way, chord_source=hearing.source), _FIGURE_FOCUS if self.opened else 1
+        return Filling(ruling, marks, bool(self.ask.key), departs, focus)
+
+    def _suiting(self, pitches: list[int], way: Way, others: np.ndarray) -> list[int]:
+        """New chords keep below the top of the tune, and new drums to the pieces that their way of playing has."""
+        if not self.is_new or self.opened:
+            return pitches
+        suited = pitches
+        if self.role == "drums" and way.percussion == class_of("percussion", 0):
+            suited = [pitch for pitch in pitches if PIECE_OF_PITCH[pitch] != PERCUSSION]
+        if self.role == "chords" and len(tune := _tune(others)) and self.direction.octave <= 0:
+            suited = [pitch for pitch in pitches if pitch <= max(np.percentile(tune, 75), _LOWEST_CEILING)]
+        return suited if len(suited) > len(pitches) / 3 else pitches
 
     def differs_by(self, seed: int) -> bool:
         """Whether that take has a Filling of its own, even where it hears what the others do."""
@@ -220,7 +239,7 @@ class Casting:
             if self.controls.density and not self.opened:
                 way = way._replace(onsets=0, length=0, off_beat=0, off_eighth=0, kicks=0, snares=0, hats=0)
             if (direction.colour or 0) >= 0.5 and way.value("thickness") > 2:
-                way = way._replace(thickness=max(way.thickness, Way().having(thickness=4).thickness))
+                way = way._replace(thickness=max(way.thickness, class_of("thickness", 4)))
             return Way(*(ours or theirs for ours, theirs in zip(asked, way, strict=True)))
         if not self.is_new or self.repertoire is None:
             return asked
@@ -234,7 +253,7 @@ class Casting:
     def _in_register(self, way: Way, others: np.ndarray) -> Way:
         """Within the range, and for chords, under the tune."""
         middle = way.value("register") - self.key.to_white_keys
-        if self.role == "chords" and len(tune := others[others[:, -1] == 0, PITCH]):
+        if self.role == "chords" and len(tune := _tune(others)):
             middle = min(middle, max(float(np.median(tune)) - _UNDER_THE_TUNE, _LOWEST_CHORDS))
         low, high = np.percentile(self.pitches, (15, 85))
         return way.having(register=np.clip(middle + 12 * self.direction.octave, low, high) + self.key.to_white_keys)
@@ -245,10 +264,18 @@ class Casting:
         for section in self.clip.sections:
             bar = meter.bar_at(section.start)
             cues |= {bar: cues.get(bar, 0) | OPENS_SECTION, bar - 1: cues.get(bar - 1, 0) | CLOSES_SECTION}
+        # Drums that are new, or grow with their band, mark the phrases; in some takes, the last one too.
+        marks_phrases = self.role == "drums" and (self.is_new or not self.solo) and not self.clip.sections
+        for end in range(_PHRASE, last + seed % 2, _PHRASE) if marks_phrases else ():
+            cues |= {end: FILL | CLOSES_SECTION, end + 1: OPENS_SECTION}
         if self.direction.builds:
             cues |= {last: CLOSES_SECTION, last + 1: OPENS_SECTION}
         # Of takes that must differ from a steady beat, some do so by a fill.
-        varies = seed >= FIRST_DEPARTING_SEED and seed % 2 and not self.is_new
+        varies = seed >= FIRST_DEPARTING_SEED and seed % 2 and self.solo
         if self.role == "drums" and (self.direction.fill or self.direction.builds or varies):
             cues[last] = cues.get(last, 0) | FILL
         return cues
+
+
+def _tune(others: np.ndarray) -> np.ndarray:
+    return others[others[:, ROLE] == ROLES.index("melody"), PITCH]

@@ -48,6 +48,11 @@ class Direction:
             given.setdefault("energy", mood.energy)
         return cls(controls, genre=genre, ways=ways, programs=programs, unused=(*unplayed, *unheard), **given)
 
+    @property
+    def binds(self) -> bool:
+        """Whether the chords are the user's word, and so may take a part out of a given key."""
+        return bool(self.chords or self.follows_chords)
+
     def figures_asked(self, role: Role) -> bool:
         """Whether a way of playing is named, rather than a manner such as "syncopated"."""
         return any(not WAYS[name].manner for name in self.ways.get(role, ()))

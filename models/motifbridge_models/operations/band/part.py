@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -48,6 +48,7 @@ class PartWriter:
     runs: Sequence[range]
     part: int
     later: Sequence[int]  # parts still to be written, whose silence in the gap means nothing
+    solo: bool
     key: Key | None  # of the music that is there; where there is none, each take has its own
     keeps_what_is_there: bool = False
     # By the identity of a track or a clip, which is kept too, so that no other can take its identity.
@@ -140,7 +141,7 @@ class PartWriter:
 
     def _cast(self, clip: Clip, gap: Gap, key: Key, opened: bool = False) -> Casting:
         ways = self.runners.get("inpaint", self.ask.style).table("ways")
-        return Casting(clip, gap, self.ask, self.direction, self._controls, key, opened, ways)
+        return Casting(clip, gap, self.ask, self.direction, self._controls, key, opened, ways, self.solo)
 
     @cached_property
     def _usual(self) -> Casting | None:
@@ -160,7 +161,7 @@ class PartWriter:
         room = Room(self.ask.low, self.ask.high, self.ask.key, shift, in_order(tune))
         bars = min(_OPENING_BARS, len(run))
         notes = realise(figures[seed % len(figures)], clip.meter, run.start, bars, hearing.chords, room)
-        if self.ask.key and role != "drums" and not (direction.chords or direction.follows_chords):
+        if self.ask.key and role != "drums" and not direction.binds:
             notes = tuple(note for note in notes if note.pitch % 12 in self.ask.key.pitch_classes)
         opened = self.alone.changed(parts=[notes])
         left = [run for run in (run[bars:], *rest) if run]
@@ -188,10 +189,10 @@ def write_part(writers: Sequence[PartWriter], clips: Sequence[Clip], seeds: Sequ
     """Each take's clip, with its writer's part written. Takes with the same bars left to write are one batch."""
     first = writers[0]
     prepared = [writer.prepared(clip, seed) for writer, clip, seed in zip(writers, clips, seeds, strict=True)]
-    batches: dict[tuple[range, ...], dict[int, Filling]] = {}
+    batches: dict[Hashable, dict[int, Filling]] = {}
     for take, (casting, filling) in enumerate(prepared):
         if filling:
-            batches.setdefault(casting.gap.runs, {})[take] = filling
+            batches.setdefault((casting.gap.runs, casting.opened), {})[take] = filling
     runner, written = first.runners.get("inpaint", first.ask.style), dict[int, np.ndarray]()
     for batch in batches.values():
         notes = fill(runner, list(batch.values()), [seeds[take] for take in batch], first.ask.temperature, first.part)

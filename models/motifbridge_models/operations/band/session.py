@@ -49,7 +49,7 @@ class Session:
         order = sorted(self.parts, key=lambda p: (not self.direction.figures_asked(roles[p]), _ORDER.index(roles[p])))
         setting = (self.runners, self.clip, ask, self.direction, self.runs)
         return [
-            PartWriter(*setting, part, order[n + 1 :], self.key, self.keeps_what_is_there)
+            PartWriter(*setting, part, order[n + 1 :], len(order) == 1, self.key, self.keeps_what_is_there)
             for n, part in enumerate(order)
         ]
 
