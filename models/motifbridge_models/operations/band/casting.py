@@ -186,15 +186,14 @@ class Casting:
             is_block = self.role == "chords" and (self.is_new or self._is_block_chords)
             in_range = self._suiting(self._range, way, others) if direction.binds else pitches
             rules = ChordRules(self.role, self.key, is_block or self.role == "bass", np.isin(range(PITCHES), in_range))
-        # Where takes would be twins, some go by another density. A new part has its own way in each, and a band its
-        # own chords, so those need not.
-        departs = (self.opened or not self.is_new) and (self.solo or direction.binds)
-        controls = self.controls
-        if departs and seed >= FIRST_DEPARTING_SEED and not controls.density:
-            controls = replace(controls, density=_OTHER_DENSITIES[seed // 6 % len(_OTHER_DENSITIES)])
+        # Where takes would be twins, some go by another density. A new part has its own way in each, and needs none.
+        controls, is_set = self.controls, self.opened or not self.is_new
+        if is_set and seed >= FIRST_DEPARTING_SEED and not controls.density:
+            rng = np.random.default_rng([seed, _WAY_STREAM, ROLES.index(self.role)])
+            controls = replace(controls, density=_OTHER_DENSITIES[rng.integers(len(_OTHER_DENSITIES))])
         ruling = Ruling(self.role, controls, around, self.inside, self.key, pitches, self.monophonic, way, rules)
         marks, focus = replace(marks, way=way, chord_source=hearing.source), _FIGURE_FOCUS if self.opened else 1
-        return Filling(ruling, marks, bool(self.ask.key), departs, focus)
+        return Filling(ruling, marks, bool(self.ask.key), is_set and self.solo, focus)
 
     def _suiting(self, pitches: list[int], way: Way, others: np.ndarray) -> list[int]:
         """New chords keep below the top of the tune, and new drums to the pieces that their way of playing has."""
@@ -230,7 +229,7 @@ class Casting:
         return way_of(heard, bar_steps(self.clip.meter, last + 1 - first, first), drums)
 
     def _way(self, marks: Marks, others: np.ndarray, seed: int) -> Way:
-        direction, rng = self.direction, np.random.default_rng([seed, _WAY_STREAM, len(self.role)])
+        direction, rng = self.direction, np.random.default_rng([seed, _WAY_STREAM, ROLES.index(self.role)])
         asked = Way().having(instrument=None if self.role == "drums" else self.clip.tracks[0].instrument)
         for name in direction.ways.get(self.role, ()):
             asked = asked.having(**_MANNERS.get(name, {}))
