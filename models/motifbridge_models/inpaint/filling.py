@@ -12,7 +12,7 @@ from ..music.key import Key
 from ..runtime.runner import Runner
 from .decode import decode
 from .marks import Marks
-from .problem import Problem
+from .problem import MAX_GAP_BARS, Problem
 from .ruling import Ruling
 
 # A gap with music after it must arrive there, so it is written at a share of the temperature, by its length in bars.
@@ -35,6 +35,10 @@ class Filling:
 
     def stretch_marks(self, stretch: range) -> Marks:
         controls, around, marks = self.ruling.controls, self.ruling.around, self.marks
+        if controls.swell:
+            run = next(run for run in around.gap.runs if stretch.start in run)
+            way_there = (stretch.stop - run.start) / (len(run) + 0.5)
+            return replace(marks, notes_per_beat=controls.swell[0] ** (1 - way_there) * controls.swell[1] ** way_there)
         usual = around.notes_per_beat(stretch) if controls.density else None
         if controls.density or not (len(around.shown) or self.ruling.inside.notes or marks.way.onsets):
             usual = marks.notes_per_beat or usual or _USUAL_NOTES_PER_BEAT[marks.role]
@@ -57,7 +61,7 @@ def fill(
     first = fillings[0]
     around = first.ruling.around
     written: list[list[np.ndarray]] = [[] for _ in seeds]
-    for number, stretch in enumerate(around.stretches()):
+    for number, stretch in enumerate(around.stretches(1 if first.ruling.controls.swell else MAX_GAP_BARS)):
         shared: dict[Filling, tuple[Problem, int]] = {}
         problems, rules = [], []
         for filling, seed, notes in zip(fillings, seeds, written, strict=True):

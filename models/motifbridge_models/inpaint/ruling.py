@@ -23,6 +23,8 @@ from .surroundings import Surroundings, spacings
 from .ways import Way
 
 _TWO_HANDS = 6  # notes
+_STEERING = 1.4  # for each doubling of the density
+_SWELLING = 2.0  # a gap that builds is steered as this density is
 _FEW_TRIPLETS = 2  # as a class of a Way
 
 
@@ -33,6 +35,9 @@ class Controls:
     amount: float = 1.0
     density: float | None = None
     ending: bool = False
+    swell: tuple[float, float] | None = (
+        None  # the notes a beat before and after a gap that builds from one to the other
+    )
 
 
 @dataclass(frozen=True)
@@ -106,8 +111,9 @@ class Ruling:
             locked=between(merge([inside.encoded[staying]]), start, end) - origin,
             closed=np.isin(steps // STEPS, frozen_beats),
         )
-        if not keep and (density := self.controls.density) and pace:
-            steering = min(abs(log2(density)), 1)
+        density = _SWELLING if self.controls.swell else self.controls.density
+        if not keep and density and pace:
+            steering = min(_STEERING * abs(log2(density)), 1)
             # The cheapest way to be busy is to hammer one pitch.
             repeat_cost = steering * (density > 1 and not self.drums)
             rules = replace(rules, pace=pace, steering=steering, repeat_cost=repeat_cost)

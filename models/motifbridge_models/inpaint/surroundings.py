@@ -16,7 +16,7 @@ from ..music.progression import Progression, beat_lines, to_chord_track
 from .company import Company
 from .gap import Gap
 from .marks import Marks
-from .problem import MAX_GAP_BARS, MAX_WINDOW_STEPS, Problem
+from .problem import MAX_WINDOW_STEPS, Problem
 
 MAX_WINDOW_BARS = 28
 _ENOUGH_ONSETS = 8  # fewer say nothing about a clip's grid
@@ -37,14 +37,14 @@ class Surroundings:
     def line(self, bar: int) -> int:
         return self.clip.meter.start(bar) // STEP
 
-    def stretches(self) -> list[range]:
+    def stretches(self, most_bars: int) -> list[range]:
         """The gap in pieces that the model writes in one go."""
         pieces = []
         for run in self.gap.runs:
             first = run.start
             for bar in run:
                 too_long = self.line(bar + 2) - self.line(first) > MAX_WINDOW_STEPS // 4
-                if bar == run[-1] or bar - first + 1 == MAX_GAP_BARS or too_long:
+                if bar == run[-1] or bar - first + 1 == most_bars or too_long:
                     pieces.append(range(first, bar + 1))
                     first = bar + 1
         return pieces

@@ -20,7 +20,6 @@ from ..music.pushes import starting_between
 from ..music.take import Ask, Take
 from ..runtime.runner import Runners
 from .band.direction import Direction
-from .band.dynamics import builds
 from .band.harmony import keyed, with_given_chords
 from .band.session import Session
 from .band.takes import chosen, identity, joined, landing_span, take_of
@@ -49,8 +48,6 @@ def inpaint(
     bars = range(runs[0].start, runs[-1].stop)
     bars = range(1, clip.bars + 1) if direction.chords and bars_in(direction.chords) > len(bars) else bars
     clip = with_given_chords(clip, bars, direction.chords, ask.key)
-    if not (direction.reshapes or direction.controls.keep) and builds(clip, parts, runs):
-        direction = replace(direction, builds=True)
     return _takes(Session(runners, clip, ask, direction, runs, parts), "inpaint")
 
 

@@ -188,7 +188,7 @@ class Casting:
             rules = ChordRules(self.role, self.key, is_block or self.role == "bass", np.isin(range(PITCHES), in_range))
         # Where takes would be twins, some go by another density. A new part has its own way in each, and needs none.
         controls, is_set = self.controls, self.opened or not self.is_new
-        if is_set and seed >= FIRST_DEPARTING_SEED and not controls.density:
+        if is_set and seed >= FIRST_DEPARTING_SEED and not (controls.density or controls.swell):
             rng = np.random.default_rng([seed, _WAY_STREAM, ROLES.index(self.role)])
             controls = replace(controls, density=_OTHER_DENSITIES[rng.integers(len(_OTHER_DENSITIES))])
         ruling = Ruling(self.role, controls, around, self.inside, self.key, pitches, self.monophonic, way, rules)
@@ -267,11 +267,11 @@ class Casting:
         marks_phrases = self.role == "drums" and (self.is_new or not self.solo) and not self.clip.sections
         for end in range(_PHRASE, last + seed % 2, _PHRASE) if marks_phrases else ():
             cues |= {end: FILL | CLOSES_SECTION, end + 1: OPENS_SECTION}
-        if self.direction.builds:
+        if self.controls.swell:
             cues |= {last: CLOSES_SECTION, last + 1: OPENS_SECTION}
         # Of takes that must differ from a steady beat, some do so by a fill.
         varies = seed >= FIRST_DEPARTING_SEED and seed % 2 and self.solo
-        if self.role == "drums" and (self.direction.fill or self.direction.builds or varies):
+        if self.role == "drums" and (self.direction.fill or varies):
             cues[last] = cues.get(last, 0) | FILL
         return cues
 

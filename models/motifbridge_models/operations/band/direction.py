@@ -32,7 +32,6 @@ class Direction:
     programs: Mapping[Role, int] = field(default_factory=dict)
     mood: Mood | None = None
     unused: tuple[str, ...] = ()  # words that suit none of the parts
-    builds: bool = False  # the gap leads into louder or busier music
     section: str | None = None  # its kind, in a song
     follows_chords: bool = False  # the clip's chords bind the parts, as given ones do
 

@@ -1,5 +1,6 @@
 """A part's kit, and its fills."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,6 +16,7 @@ from ...music.note import Note, in_order
 _GENERAL_MIDI = range(35, 83)
 _WHOLE_KIT = {36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 53, 54, 56, 57, 59, 62, 63, 64, 69, 70}
 _FOR_FILLS = {38, 41, 43, 45, 47, 48, 49, 50}
+_ENERGY_STEPS = (0, 0.25, -0.2)  # so that takes have more fills to choose from
 _FILL_HITS = 3  # of snare and toms, in the second half of the bar
 
 
@@ -42,7 +44,9 @@ def with_fill(
         return tuple(notes)
     places = np.array([note.start for note in notes]) % QUARTER
     triplets = bool(len(notes) and np.mean(np.abs(places - 2 * QUARTER // 3) < 30) > 0.1)
-    fills = fills_for(energy, clip.meter.signature(bar), triplets, build)
+    fills = fills_for(
+        energy + _ENERGY_STEPS[seed // 4 % len(_ENERGY_STEPS)], clip.meter.signature(bar), triplets, build
+    )
     opening, written = realise_fill(fills[seed % len(fills)], clip.meter, bar)
     kept = [note for note in notes if not opening - EARLY // 2 <= note.start < end - EARLY]
     return in_order([*kept, *without_clashes(_on_kit(written, notes, allowed), kept, monophonic=False)])
@@ -59,12 +63,12 @@ def with_crash(notes: Sequence[Note], tick: int, allowed: Sequence[int]) -> tupl
 
 
 def _on_kit(fill: Sequence[Note], beat: Sequence[Note], allowed: Sequence[int]) -> list[Note]:
-    """Where the kit is not General MIDI, the fill is played on the beat's rarest drums: its snares and the like."""
-    if is_general_midi(beat) and all(note.pitch in allowed for note in fill):
-        return list(fill)
-    counts = {pitch: sum(note.pitch == pitch for note in beat) for pitch in allowed}
-    played = sorted((pitch for pitch in allowed if counts[pitch]), key=counts.__getitem__) or list(allowed)
-    own = played[: max(len(played) - 1, 1)]
-    used = list(dict.fromkeys(note.pitch for note in fill))
-    moved = (note._replace(pitch=own[used.index(note.pitch) % len(own)]) for note in fill)
-    return list({note[:2]: note for note in moved}.values())
+    """A drum that is not allowed becomes the beat's snare. In a kit that is not General MIDI, that is its rarer drums."""
+    counts, is_standard = Counter(note.pitch for note in beat if note.pitch in allowed), is_general_midi(beat)
+    by_use = [pitch for pitch, _ in counts.most_common()] or list(allowed)
+    snares = [pitch for pitch in by_use if PIECE_OF_PITCH[pitch] == SNARE and is_standard]
+    stand_ins = snares[:1] or by_use[1:] or by_use
+    missing = list(dict.fromkeys(note.pitch for note in fill if not is_standard or note.pitch not in allowed))
+    moved = {pitch: stand_ins[-1 - place % len(stand_ins)] for place, pitch in enumerate(missing)}
+    notes = (note._replace(pitch=moved.get(note.pitch, note.pitch)) for note in fill)
+    return list({note[:2]: note for note in notes}.values())

@@ -6,9 +6,8 @@ from statistics import fmean
 import numpy as np
 
 from ...inpaint.gap import Gap
-from ...music.clip import Clip
 from ...music.meter import EARLY, QUARTER
-from ...music.note import Note, in_order
+from ...music.note import Note
 from ...music.pushes import starting_between
 
 _NEARBY = 8 * QUARTER
@@ -31,15 +30,17 @@ def levels(staying: Sequence[Note], start: int, end: int) -> tuple[float, float]
     return (before, after) if abs(after - before) >= _STEP_IN_LEVEL else None
 
 
-def builds(clip: Clip, parts: Sequence[int], runs: Sequence[range]) -> bool:
-    """Whether those parts are much louder and busier after the gap than before it."""
-    start, end = clip.meter.start(runs[-1].start), clip.meter.start(runs[-1].stop)
+def swell(notes: Sequence[Note], gap: Gap) -> tuple[float, float] | None:
+    """The part's notes a beat on each side of the gap, if it is much louder and busier after it."""
+    (start, end), *more = gap.edges
+    sides = levels(notes, start - EARLY, end - EARLY)
+    if more or not sides or sides[1] < sides[0]:
+        return None
     before, after = (
-        [note for part in parts for note in starting_between(clip.parts[part], *side)]
-        for side in ((start - _NEARBY, start - EARLY), (end - EARLY, end + _NEARBY - EARLY))
+        len(starting_between(notes, first - EARLY, first - EARLY + _NEARBY)) * QUARTER / _NEARBY
+        for first in (start - _NEARBY, end)
     )
-    sides = levels(in_order([*before, *after]), start, end - EARLY)
-    return bool(sides and sides[1] > sides[0] and len(after) > _STEP_IN_NOTES * len(before))
+    return (before, after) if after > _STEP_IN_NOTES * before and start >= _NEARBY else None
 
 
 def levelled(

@@ -29,7 +29,7 @@ from ...runtime.runner import Runners
 from .casting import Casting, Hearing
 from .direction import Direction
 from .drums import with_fill
-from .dynamics import levelled
+from .dynamics import levelled, swell
 from .harmony import heard_chords
 
 _OPENING_BARS = 2  # that a starter figure plays before the model takes it up
@@ -75,6 +75,10 @@ class PartWriter:
         controls, energy = self.direction.controls, self.direction.energy
         if energy is not None and controls.density is None and self.alone.notes and not self.starts_afresh:
             controls = replace(controls, density=None if energy == 0.5 else 2 ** (1.6 * (energy - 0.5)))
+        if not (
+            self.direction.reshapes or controls.keep or controls.lock or controls.ending or self.keeps_what_is_there
+        ):
+            controls = replace(controls, swell=swell(self.staying, self.gap))
         if self.keeps_what_is_there:
             return replace(controls, lock=[n for n, note in enumerate(self.alone.notes) if self.gap.replaces(note)])
         return controls if self.part == 0 else replace(controls, lock=())
@@ -118,16 +122,22 @@ class PartWriter:
 
     def _placed(self, clip: Clip, casting: Casting, new: Sequence[Note], seed: int) -> Clip:
         direction, gap = self.direction, self._open_gap
-        staying = self.staying
+        staying, builds = self.staying, bool(casting.controls.swell) and seed % 3 > 0
         if self.starts_afresh:
             new = without_clashes(new, staying, casting.monophonic)
         if self.starts_afresh and not casting.opened:
             new = [note._replace(velocity=Note(0, 0, 0).velocity) for note in new]  # the feel model plays them later
         elif not self.starts_afresh and not direction.controls.keep:
             new = levelled(new, staying, set(casting.inside.notes), gap, direction.energy)
-        if casting.role == "drums" and direction.fill and not (direction.controls.keep or casting.inside.notes):
+        if (
+            casting.role == "drums"
+            and (direction.fill or builds)
+            and not (direction.controls.keep or casting.inside.notes)
+        ):
             last, energy = self.runs[-1][-1], 0.5 if direction.energy is None else direction.energy
-            whole = with_fill([*staying, *new], self.alone, last, casting.pitches, energy, seed)
+            whole = with_fill(
+                [*staying, *new], self.alone, last, casting.pitches, energy, seed, builds and not direction.fill
+            )
             new = [note for note in whole if gap.replaces(note)]
         return clip.with_part(self.part, in_order([*staying, *new]))
 

@@ -79,6 +79,10 @@ class Session:
         parts = list(clip.parts)
         for part in (part for part in self.parts if clip.roles[part] == "drums"):
             kit = kit_for(parts[part], fill=True).intersection(replace(self.ask, key=None).allowed())
+            if self.landing > self.clip.length - QUARTER:  # a crash that comes early ends the fill
+                parts[part] = tuple(
+                    n for n in parts[part] if n.start < self.landing + EARLY or n in self.clip.parts[part]
+                )
             parts[part] = with_crash(parts[part], self.landing, sorted(kit))
         return clip.changed(parts=parts)
 
