@@ -72,6 +72,8 @@ def _unfit(role: Role, ways: Way) -> np.ndarray:
     if role == "drums":
         faults += [piece <= class_of("kicks", 0) for piece in (ways.kicks, ways.snares, ways.hats)]
         faults += [ways.snares > class_of("snares", 1.2)]
+    if role in ("melody", "counter"):
+        faults += [ways.span < class_of("span", 4), ways.repeats >= class_of("repeats", 0.6)]
     if role == "chords":
         is_arpeggio = (ways.span >= class_of("span", 7)) & (ways.repeats <= class_of("repeats", 0.2))
         faults += [(ways.thickness < class_of("thickness", 2)) & ~np.asarray(is_arpeggio)]

@@ -35,9 +35,7 @@ class Controls:
     amount: float = 1.0
     density: float | None = None
     ending: bool = False
-    swell: tuple[float, float] | None = (
-        None  # the notes a beat before and after a gap that builds from one to the other
-    )
+    swell: tuple[float, float] | None = None  # notes a beat before and after a gap that builds
 
 
 @dataclass(frozen=True)

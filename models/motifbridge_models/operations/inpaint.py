@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 from ..inpaint.gap import Gap, parse_bars
@@ -12,11 +11,8 @@ from ..music.clip import MAX_TICK, Clip
 from ..music.ending import last_bar
 from ..music.errors import MotifbridgeError
 from ..music.feel import without_clashes
-from ..music.meter import EARLY
 from ..music.note import in_order, pitch_name
-from ..music.pedal import is_unplayed, pedalled
 from ..music.progression import bars_in
-from ..music.pushes import starting_between
 from ..music.take import Ask, Take
 from ..runtime.runner import Runners
 from .band.direction import Direction
@@ -100,7 +96,7 @@ def _takes(session: Session, name: str) -> list[Take]:
         named = f"{label} (identical to what was there)" if is_same else label
         take = take_of(clip, after, parts, range(runs[0].start, runs[-1].stop), spans, session.key, seed, named)
         take = replace(take, details={**take.details, **notes})
-        takes.append(_with_pedal(take, runs).noting(session.direction.without_effect(ask, clip, parts)))
+        takes.append(take.noting(session.direction.without_effect(ask, clip, parts)))
     return takes
 
 
@@ -114,15 +110,3 @@ def _moved(session: Session) -> Clip:
         moved = [note._replace(pitch=note.pitch + shift) for note in moving]
         parts[writer.part] = in_order([*staying, *without_clashes(moved, staying, monophonic=False)])
     return session.clip.changed(parts=parts)
-
-
-def _with_pedal(take: Take, runs: Sequence[range]) -> Take:
-    """New bars are pedalled as the old ones are. Over rewritten notes, the user's pedalling stays."""
-    tracks, meter = list(take.base.tracks), take.base.meter
-    changes = [span.start for span in take.base.progression]
-    for part, run in product((part for part in take.parts if tracks[part].pedal), runs):
-        start, end = meter.start(run.start), meter.start(run.stop)
-        if is_unplayed(tracks[part], start, end):
-            notes = starting_between(take.parts[part], start - EARLY, end - EARLY)
-            tracks[part] = replace(tracks[part], pedal=pedalled(tracks[part], notes, start, end, meter, changes))
-    return replace(take, base=take.base.changed(tracks=tuple(tracks)))

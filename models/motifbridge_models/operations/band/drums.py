@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,6 +18,7 @@ _GENERAL_MIDI = range(35, 83)
 _WHOLE_KIT = {36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 53, 54, 56, 57, 59, 62, 63, 64, 69, 70}
 _FOR_FILLS = {38, 41, 43, 45, 47, 48, 49, 50}
 _ENERGY_STEPS = (0, 0.25, -0.2)  # so that takes have more fills to choose from
+_GHOST = 0.7  # of the velocity
 _FILL_HITS = 3  # of snare and toms, in the second half of the bar
 
 
@@ -52,6 +54,18 @@ def with_fill(
     return in_order([*kept, *without_clashes(_on_kit(written, notes, allowed), kept, monophonic=False)])
 
 
+def with_busier_hats(notes: Sequence[Note]) -> tuple[Note, ...]:
+    """A soft stroke between every two hats that are an eighth or a beat apart: how a drummer lifts a steady beat."""
+    hats = [note for note in notes if PIECE_OF_PITCH[note.pitch] == HAT] if notes and is_general_midi(notes) else []
+    usual = Counter(note.pitch for note in hats).most_common(1)
+    between = [
+        Note(usual[0][0], (first.start + second.start) // 2, EARLY, round(first.velocity * _GHOST) or 1)
+        for first, second in pairwise(hats)
+        if any(abs(second.start - first.start - apart) < EARLY // 2 for apart in (QUARTER // 2, QUARTER))
+    ]
+    return in_order([*notes, *without_clashes(between, notes, monophonic=False)])
+
+
 def with_crash(notes: Sequence[Note], tick: int, allowed: Sequence[int]) -> tuple[Note, ...]:
     """With a crash at that tick, unless one is there or the kit has none."""
     near = [note for note in notes if abs(note.start - tick) <= EARLY]
@@ -63,7 +77,7 @@ def with_crash(notes: Sequence[Note], tick: int, allowed: Sequence[int]) -> tupl
 
 
 def _on_kit(fill: Sequence[Note], beat: Sequence[Note], allowed: Sequence[int]) -> list[Note]:
-    """A drum that is not allowed becomes the beat's snare. In a kit that is not General MIDI, that is its rarer drums."""
+    """A drum that is not allowed becomes the beat's snare; or in a kit that is not General MIDI, a rarer drum."""
     counts, is_standard = Counter(note.pitch for note in beat if note.pitch in allowed), is_general_midi(beat)
     by_use = [pitch for pitch, _ in counts.most_common()] or list(allowed)
     snares = [pitch for pitch in by_use if PIECE_OF_PITCH[pitch] == SNARE and is_standard]

@@ -12,7 +12,7 @@ from ...music.pushes import starting_between
 
 _NEARBY = 8 * QUARTER
 _STEP_IN_LEVEL = 8  # in velocity: a smaller difference between the two sides of a gap is not a change of section
-_STEP_IN_NOTES = 1.3  # the same, as a ratio of notes
+_STEP_IN_NOTES, _LEAP_IN_NOTES = 1.3, 2.2  # the same as a ratio of notes, with and without a step in level
 _ENERGY_RANGE = 30  # in velocity, from no energy to the most
 
 
@@ -31,16 +31,15 @@ def levels(staying: Sequence[Note], start: int, end: int) -> tuple[float, float]
 
 
 def swell(notes: Sequence[Note], gap: Gap) -> tuple[float, float] | None:
-    """The part's notes a beat on each side of the gap, if it is much louder and busier after it."""
+    """The part's notes a beat on each side of the gap, if it is louder and busier after it, or far busier."""
     (start, end), *more = gap.edges
-    sides = levels(notes, start - EARLY, end - EARLY)
-    if more or not sides or sides[1] < sides[0]:
-        return None
     before, after = (
         len(starting_between(notes, first - EARLY, first - EARLY + _NEARBY)) * QUARTER / _NEARBY
         for first in (start - _NEARBY, end)
     )
-    return (before, after) if after > _STEP_IN_NOTES * before and start >= _NEARBY else None
+    quiet, loud = levels(notes, start - EARLY, end - EARLY) or (0, 0)
+    step = _STEP_IN_NOTES if loud > quiet else _LEAP_IN_NOTES
+    return (before, after) if 0 < step * before < after and loud >= quiet and start >= _NEARBY and not more else None
 
 
 def levelled(

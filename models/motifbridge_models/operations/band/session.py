@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -16,12 +17,14 @@ from ...music.key import Key
 from ...music.line import is_monophonic
 from ...music.meter import EARLY, QUARTER
 from ...music.note import in_order
+from ...music.pedal import is_unplayed, pedalled
+from ...music.pushes import starting_between
 from ...music.take import Ask
 from ...runtime.runner import Runners
 from ..humanize import perform
 from .direction import Direction
 from .drums import kit_for, with_crash
-from .harmony import plans
+from .harmony import heard_chords, plans
 from .part import PartWriter, write_part
 
 _ORDER = ("chords", "drums", "bass", "melody", "counter")  # the bass then has both the harmony and the kick to follow
@@ -87,7 +90,7 @@ class Session:
         return clip.changed(parts=parts)
 
     def played(self, clip: Clip, seed: int) -> Clip:
-        """With dynamics and feel for the parts that start afresh, and swing for all where it is asked for."""
+        """With dynamics and feel for the parts that start afresh, swing where it is asked for, and pedal."""
         direction, fresh = self.direction, [writer.part for writer in self.writers if writer.starts_afresh]
         genre, done = direction.genre, clip
         if fresh:
@@ -101,7 +104,19 @@ class Session:
             (done,) = perform(
                 self.runners, [done], rest, [seed], amount=0, swing=direction.swing, energy=None, pedal=False
             )
-        return clip if done is clip else self._in_gaps_only(clip, done)
+        return self._pedalled(clip if done is clip else self._in_gaps_only(clip, done))
+
+    def _pedalled(self, clip: Clip) -> Clip:
+        """New bars are pedalled as the old ones are. Over rewritten notes, the user's pedalling stays."""
+        tracks, meter = list(clip.tracks), clip.meter
+        for part, run in product((part for part in self.parts if self.clip.tracks[part].pedal), self.runs):
+            start, end = meter.start(run.start), meter.start(run.stop)
+            if is_unplayed(old := replace(tracks[part], notes=self.clip.parts[part]), start, end):
+                chords = clip.progression or heard_chords(clip, [run], range(len(tracks)), margin=1)
+                notes = starting_between(clip.parts[part], start - EARLY, end - EARLY)
+                pedal = pedalled(old, notes, start, end, meter, [span.start for span in chords])
+                tracks[part] = replace(tracks[part], pedal=pedal)
+        return clip.changed(tracks=tuple(tracks))
 
     def _in_gaps_only(self, clip: Clip, played: Clip) -> Clip:
         tracks = list(clip.tracks)

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from ...harmony.keys import read_key
 from ...harmony.reading import read_chords
+from ...inpaint.ruling import Controls
 from ...motif.setting import Setting
 from ...music.clip import Clip
 from ...music.key import Key
@@ -18,7 +19,7 @@ from ...music.section import Section
 from ...music.take import Ask
 from ...runtime.runner import Runners
 from ..band.direction import Direction
-from ..band.drums import kit_for, with_crash, with_fill
+from ..band.drums import kit_for, with_busier_hats, with_crash, with_fill
 from ..band.dynamics import velocity_for
 from ..band.harmony import with_given_chords
 from ..band.session import Session, write_together
@@ -29,6 +30,7 @@ from .material import chained, cut, louder, only, repeated
 
 _HOOK_BARS = 2  # a tune this short is developed; a longer one is repeated
 _SHORTEST_ROUND = 4  # bars: added parts are written for at least this many, or they would be tiresome
+_OTHER_CHORDS = 0.8  # the share of takes in which a section with new chords avoids the loop's
 _HEARD_BARS = 8  # of the verse, from which a section is written on
 
 
@@ -113,21 +115,8 @@ class Songwriter:
             return [only(clip.changed(parts=notes), playing) for clip, notes in zip(band, parts, strict=True)]
 
         heard = band[0].bars * max(_HEARD_BARS // band[0].bars, 1)
-        run, clips = range(heard + 1, heard + bars + 1), []
-        for clip, seed in zip(band, seeds, strict=True):
-            before, again = cut(repeated(clip, heard), 1, heard), only(repeated(clip, bars), ())
-            clip = chained([before, again.changed(progression=() if kind.new_chords else again.progression)])
-            clip = clip.changed(sections=(Section(name, before.length, clip.length),))
-            if kind.new_chords:
-                (chords,) = plan_chords(
-                    *(self.runners, clip, [run], None, [seed], self.ask.temperature),
-                    key=self.key,
-                    key_is_rule=bool(self.ask.key),
-                    ending=name == "outro",
-                    section=name,
-                )
-                clip = clip.changed(progression=chords)
-            clips.append(clip)
+        run = range(heard + 1, heard + bars + 1)
+        clips = [self._with_chords(clip, name, run, seed) for clip, seed in zip(band, seeds, strict=True)]
         if (tune := self._tune) is not None and tune in playing:
             playing.remove(tune)
             tunes = [repeated(clip, bars).parts[tune] for clip in band]
@@ -137,10 +126,36 @@ class Songwriter:
             for take, notes in enumerate(tunes):
                 moved = (note._replace(start=note.start + start) for note in louder(notes, velocity_for(kind.energy)))
                 clips[take] = clips[take].with_part(tune, in_order([*clips[take].parts[tune], *moved]))
-        controls = replace(self.direction.controls, ending=name == "outro")
+        # Parts that are pushed to more notes lose their groove, so a lift comes from the hats and from a new line.
+        controls = Controls(ending=name == "outro", density=1 if kind.energy > 0.5 else None)
         direction = Direction(controls, genre=self.direction.genre, energy=kind.energy, follows_chords=True)
         sessions = [Session(self.runners, clip, self.ask, direction, [run], playing) for clip in clips]
-        return [cut(clip, run.start, bars) for clip in self._played(sessions, clips, seeds)]
+        sections = [cut(clip, run.start, bars) for clip in self._played(sessions, clips, seeds)]
+        for part in (part for part in playing if band[0].roles[part] == "drums" and LIFT in kind.plays):
+            sections = [clip.with_part(part, with_busier_hats(clip.parts[part])) for clip in sections]
+        return sections
+
+    def _with_chords(self, band: Clip, name: str, run: range, seed: int) -> Clip:
+        """The band, and then the section's bars with chords but no notes. New chords turn away from the loop's."""
+        before, again, kind = (
+            cut(repeated(band, run.start - 1), 1, run.start - 1),
+            repeated(band, len(run)),
+            KINDS[name],
+        )
+        clip = chained([before, again.changed(progression=() if kind.new_chords else again.progression)])
+        clip = clip.changed(sections=(Section(name, before.length, clip.length),))
+        chords = clip.progression
+        if kind.new_chords:
+            (chords,) = plan_chords(
+                *(self.runners, clip, [run], before.parts, [seed], self.ask.temperature),
+                key=self.key,
+                key_is_rule=bool(self.ask.key),
+                colour=self.direction.colour,
+                ending=name == "outro",
+                section=name,
+                variety=_OTHER_CHORDS,
+            )
+        return clip.changed(tracks=before.tracks, progression=chords)
 
     def _joined(self, sections: list[Clip], seed: int) -> Clip:
         """With a fill into each new section, and a crash on it, except where that would change the user's loop."""
