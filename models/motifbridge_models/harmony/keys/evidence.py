@@ -36,7 +36,7 @@ def evidence(parts: Sequence[np.ndarray], roles: Sequence[Role], chords: np.ndar
     sounding = by_length(every) + 0.05 * shares(np.arange(12), spelt)
     sounding /= max(sounding.sum(), 1e-9)
     step = np.diff(root, prepend=root[-1:]) % 12  # into each chord, as if the music looped
-    changes = max(np.count_nonzero(step), 1)
+    changes = max(int(np.count_nonzero(step)), 1)
     rows = [
         sounding,
         np.sqrt(sounding) / 2,
