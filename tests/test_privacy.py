@@ -2,11 +2,12 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 
 import pytest
+
+from tests.support.jack import need
 
 TAKE = "import motifbridge; motifbridge.folk(bars=4, voices=1)"
 
@@ -24,9 +25,10 @@ def left_in(home):
     return [path for path in files if "motifbridge" not in str(path)]
 
 
-@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs strace")
 @pytest.mark.parametrize("door", [("-m", "motifbridge", "demo"), ("-c", TAKE)], ids=["demo", "python"])
 def test_no_connection_goes_beyond_loopback_and_no_record_is_left(door, stranger, tmp_path):
+    need("strace")
     watch = ["strace", "--follow-forks", "--seccomp-bpf", "--trace=connect,sendto,sendmsg,sendmmsg", "-o", "calls"]
     subprocess.run([*watch, sys.executable, *door], cwd=tmp_path, env=stranger, check=True, capture_output=True)
     calls = (tmp_path / "calls").read_text()

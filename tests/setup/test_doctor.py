@@ -73,6 +73,7 @@ def test_windows_without_ports_gets_the_loopmidi_steps(on):
     assert finding.level == "note" and "loopMIDI" in finding.fix and "motifbridge out" in finding.fix
 
 
+@pytest.mark.realtime
 def test_midi_before_and_after_jack_starts(places, request):
     assert "JACK" in doctor.check_midi(places, MidiChoice("jack"), None).fix
     request.getfixturevalue("jackd")
