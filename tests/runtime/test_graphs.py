@@ -3,7 +3,6 @@
 import shutil
 import subprocess
 import sys
-from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -46,7 +45,7 @@ def split(graph):
 def test_the_shipped_graphs_are_not_stale(recorded, model):
     shipped, fresh = Traced.read(shipped_weights(model).with_name(FILE_NAME)), trace(recorded(model))
     advice = f"run: motifbridge trace {model}"
-    assert replace(shipped, graphs={}) == replace(fresh, graphs={}), advice
+    assert shipped.fit(recorded(model).weights) and shipped.shapes == fresh.shapes, advice
     for name, graph in fresh.graphs.items():
         (steps, floats), (shipped_steps, shipped_floats) = split(graph), split(shipped.graphs[name])
         is_current = steps == shipped_steps and np.allclose(floats, shipped_floats, rtol=1e-6, atol=1e-7)
@@ -59,7 +58,7 @@ def test_other_weights_give_what_torch_gives(recorded, model, tmp_path):
     weights, rng = Weights.read(shipped_weights(model)), np.random.default_rng(0)
     floats = {name: t for name, t in weights.tensors.items() if t.dtype == np.float32}
     moved = {name: t * rng.uniform(0.9, 1.1, t.shape[-1:]).astype(np.float32) for name, t in floats.items()}
-    replace(weights, tensors=weights.tensors | moved).write(tmp_path / "moved")
+    Weights(weights.tensors | moved, weights.config, {}).write(tmp_path / "moved")
     ours, plain = (Runners(device, weights={model: tmp_path / "moved"}).get(model) for device in ("cpu", "torch-cpu"))
     assert isinstance(ours, OnnxRunner)
     for graph, feeds in recorded(model).inputs.items():
@@ -83,7 +82,8 @@ def test_every_graph_could_be_captured_on_cuda(recorded, model):
 
 def test_every_operation_and_a_style_run_where_torch_and_onnx_cannot_be_imported():
     style_path("mine").parent.mkdir(exist_ok=True)
-    shutil.copy(shipped_weights("inpaint"), style_path("mine"))
+    shipped = Weights.read(shipped_weights("inpaint"))
+    Weights(shipped.tensors, shipped.config, {}).write(style_path("mine"))  # as training writes one
     program = """
 import sys
 sys.modules.update(torch=None, onnx=None)
