@@ -64,7 +64,7 @@ def test_a_long_gap_is_written_more_freely_than_a_short_one(monkeypatch):
 
     monkeypatch.setattr(filling, "decode", spy)
     motifbridge.inpaint(tune(24), gap="2-3,6-9,12-19", temperature=1, seed=1)
-    assert temperatures == pytest.approx([0.6, 0.8, 1, 1])
+    assert temperatures == pytest.approx([0.6, 0.9, 1.2, 1.2])
 
 
 def test_the_gap_is_not_read():

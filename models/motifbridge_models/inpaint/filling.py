@@ -15,9 +15,10 @@ from .marks import Marks
 from .problem import MAX_GAP_BARS, Problem
 from .ruling import Ruling
 
-# A gap with music after it must arrive there, so it is written at a share of the temperature, by its length in bars.
-# A long one that is written coolly falls into repeating its own bars.
-_FOCUS = {2: 0.6, 6: 1.0}
+# What the temperature is multiplied by. A short gap with music after it must arrive there, so it is written coolly;
+# this goes by its bars. A long or open one that is written coolly repeats its own bars far more than real music does.
+_FOCUS = {2: 0.6, 6: 1.2}
+_OPEN = 1.2
 _MIDDLE = (36, 84)  # the registers that the model knows well
 _USUAL_NOTES_PER_BEAT = {"melody": 1.4, "counter": 1.0, "bass": 1.2, "chords": 3.0, "drums": 4.0}
 _STRETCHES_A_PART = 2**12  # so that each part and stretch has its own stream of noise
@@ -73,10 +74,10 @@ def fill(
             frozen = ruling.inside.frozen_beats(ruling.controls.amount, seed)
             rules.append(ruling.rules(stretch, marks.notes_per_beat, frozen, notes))
         bars = next(len(run) for run in around.gap.runs if stretch.start in run)
-        focus = np.interp(bars, list(_FOCUS), list(_FOCUS.values())) if problems[0][0].leads_somewhere else first.focus
+        focus = np.interp(bars, list(_FOCUS), list(_FOCUS.values())) if problems[0][0].leads_somewhere else _OPEN
         stream, departs = part * _STRETCHES_A_PART + number, first.departs and not number
         posed, shifts = zip(*problems, strict=True)
-        takes = decode(runner, posed, rules, shifts, seeds, temperature * focus, stream, departs)
+        takes = decode(runner, posed, rules, shifts, seeds, temperature * focus * first.focus, stream, departs)
         for notes, take in zip(written, takes, strict=True):
             notes.append(take + np.array([around.line(stretch.start), 0, 0]))
     return [np.concatenate(notes) for notes in written]

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..music.errors import MotifbridgeError
 from ..runtime.runner import shipped_weights
-from ..runtime.weights import Weights
+from ..runtime.weights import FORMAT, Weights
 
 # Most tensors grew at their ends. In these, rows (axis 0) or columns (1) came in between: each pair is a run of
 # old ones, and the number of new ones that follow it.
@@ -43,4 +43,4 @@ def padded(old: Weights, like: Mapping[str, np.ndarray]) -> Weights:
         if name not in like or any(size > room for size, room in zip(spread.shape, like[name].shape, strict=True)):
             raise MotifbridgeError("these weights belong to another model, or to another size of it", "weights")
         tensors[name][tuple(map(slice, spread.shape))] = spread
-    return replace(old, tensors=tensors)
+    return replace(old, tensors=tensors, format=FORMAT)

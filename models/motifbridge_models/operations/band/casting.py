@@ -43,7 +43,7 @@ _LOWEST_CEILING = 69  # for its top
 _PHRASE = 8  # bars
 _LONGEST_LOOP = 16  # bars that the model can hear as an earlier pass
 _OTHER_DENSITIES = (None, 0.7, None, 1.35)
-_FIGURE_FOCUS = 0.7  # a share of the temperature, so that a figure that was asked for is held
+_FIGURE_FOCUS = 0.65  # a share of the temperature, so that a figure that was asked for is held
 _MOSTLY = 0.7
 _WAY_STREAM = 2**21  # apart from the streams of the stretches
 # What a manner of playing asks of a Way.

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...decoding.takes import FIRST_DEPARTING_SEED
 from ...harmony.keys import read_key
 from ...harmony.reading import read_chord_track
 from ...inpaint.surroundings import MAX_WINDOW_BARS
@@ -13,6 +14,7 @@ from ...music.clip import Clip
 from ...music.key import Key
 from ...music.meter import EARLY, Meter
 from ...music.progression import Progression, beat_lines, from_chord_track, overlaid, parse_progression
+from ...music.pushes import starting_between
 from ...music.take import Ask
 from ...runtime.runner import Runners
 from ...text.mood import Mood
@@ -51,6 +53,25 @@ def plans(
     pitched = [part for part in parts if clip.roles[part] != "drums"]
     if not pitched or not _needs_a_plan(clip, runs, pitched, direction):
         return [clip.progression] * len(seeds)
+    # A lone part with music on both sides finds its own way between them better than by a plan. Only a take that
+    # would otherwise be a twin is given other chords.
+    is_lone = len(pitched) == 1 and not (direction.reshapes or clip.progression or direction.controls.ending)
+    if is_lone and starting_between(clip.parts[pitched[0]], clip.meter.start(runs[-1].stop), clip.length):
+        departing = [seed for seed in seeds if seed >= FIRST_DEPARTING_SEED]
+        planned = _written(runners, clip, ask, runs, pitched, direction, departing) if departing else []
+        return [planned.pop(0) if seed in departing else () for seed in seeds]
+    return _written(runners, clip, ask, runs, pitched, direction, seeds)
+
+
+def _written(
+    runners: Runners,
+    clip: Clip,
+    ask: Ask,
+    runs: Sequence[range],
+    pitched: Sequence[int],
+    direction: Direction,
+    seeds: Sequence[int],
+) -> list[Progression]:
     staying = notes_that_stay(clip, runs, pitched)
     backing = [part for part in pitched if clip.roles[part] in ("chords", "bass")]
     if direction.reshapes and any(_plays_in(clip, part, runs) for part in backing):
