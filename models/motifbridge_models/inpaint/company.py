@@ -25,6 +25,7 @@ VOICES = 3  # lines, chords and bass: a counter-line is heard with the melody
 _VOICE_OF_ROLE = np.array([0, 0, 1, 2, VOICES])
 
 MASKS = 16  # see `moments`
+HELD, RUBBING = slice(7, 7 + VOICES), 11  # among them: what each voice holds, and what lies a semitone from that
 STRIKES = 12  # each piece of the kit, each pitched role, a chord change and a fill
 _CHANGE, _FILL = STRIKES - 2, STRIKES - 1
 BEAT_FEATURES = 38 + VOICES * (12 + STEPS) + KIT_PIECES * 12

@@ -10,6 +10,7 @@ from ..decoding.blocks import Tensors, barred, next_caches, read_caches, rows
 from ..decoding.sampling import choose
 from ..music.grid import STEPS
 from ..runtime.batching import DISCOURAGED
+from .company import HELD, RUBBING
 from .echo_notes import Step, hits
 from .network import Config, Network
 from .tokens import END, NO_DURATION, NO_PITCH, RANKS, WAIT
@@ -47,6 +48,9 @@ def step(network: Network, given: Tensors) -> Tensors:
     next_lock = torch.where(locked, pitches, NO_PITCH).amin(dim=-1)
     fits = (pitches >= lowest[..., None]) & (pitches <= torch.minimum(highest, next_lock)[..., None])
     preferred = reading.pitch_logits - given["repeat_cost"][:, None, None] * (pitches == last_pitch[..., None])
+    held = moment.classes[:, :, HELD].amax(dim=2)
+    rubbing = (moment.classes[:, :, RUBBING] * (1 - held)).index_select(2, pitches.fmod(12))
+    preferred = preferred - given["rub_cost"][:, None, None] * rubbing
     pitch = choose(preferred + barred(allowed) + ~fits * DISCOURAGED, given["pitch_noise"][:, None])
     pitch = torch.where(now.sounds, pitch, NO_PITCH)
 

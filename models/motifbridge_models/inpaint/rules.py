@@ -35,6 +35,7 @@ class Rules:
     pace: float = 1.0  # the notes a beat to steer towards
     steering: float = 0.0  # how firmly, up to 1
     repeat_cost: float = 0.0  # nats against striking the last pitch again
+    rub_cost: float = 0.0  # nats against a pitch that lies a semitone from another part's
     locked: np.ndarray = field(default_factory=_no_notes)
     closed: np.ndarray | None = None  # [length], true where only locked notes may start
     cadence: tuple[int, np.ndarray] | None = None  # the last onset, and its row of the pitch table
@@ -86,6 +87,7 @@ class Rules:
             "deadlines": self._deadlines(open_onsets),
             "largest_chord": np.array(PITCHES if self.keep else self.largest_chord),
             "pace": np.array([self.pace, self.steering], np.float32),
+            "rub_cost": np.array(self.rub_cost, np.float32),
             "repeat_cost": np.array(self.repeat_cost, np.float32),
         }
 

@@ -25,6 +25,7 @@ from .ways import Way
 _TWO_HANDS = 6  # notes
 _STEERING = 1.4  # for each doubling of the density
 _SWELLING = 2.0  # a gap that builds is steered as this density is
+_RUB_COST = 0.7  # without it, takes rub against the band a little more than real parts do
 _FEW_TRIPLETS = 2  # as a class of a Way
 
 
@@ -106,6 +107,7 @@ class Ruling:
             sounding,
             self._largest_chord,
             max(around.patience, 1 + self._may_rest),
+            rub_cost=0 if self.drums else _RUB_COST,
             locked=between(merge([inside.encoded[staying]]), start, end) - origin,
             closed=np.isin(steps // STEPS, frozen_beats),
         )

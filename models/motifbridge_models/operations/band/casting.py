@@ -40,6 +40,7 @@ _ROLE_RANGES = {"melody": (55, 86), "counter": (53, 88), "bass": (28, 55), "chor
 _REGISTER_MARGIN = 5  # semitones by which a part that is rewritten whole may pass its own range
 _UNDER_THE_TUNE, _LOWEST_CHORDS = 7, 56  # for the middle of a new chord part
 _LOWEST_CEILING = 69  # for its top
+OPENING_BARS = 2  # that a starter figure plays before the model takes it up
 _PHRASE = 8  # bars
 _LONGEST_LOOP = 16  # bars that the model can hear as an earlier pass
 _OTHER_DENSITIES = (None, 0.7, None, 1.35)
@@ -257,20 +258,26 @@ class Casting:
         low, high = np.percentile(self.pitches, (15, 85))
         return way.having(register=np.clip(middle + 12 * self.direction.octave, low, high) + self.key.to_white_keys)
 
+    def phrase_ends(self, seed: int) -> list[int]:
+        """The bars in which drums that go on for long play a fill unasked: every eighth, and in some takes the last."""
+        run, controls = self.gap.runs[-1] if self.gap.runs else range(0), self.controls
+        is_free = not (self.inside.notes or self.clip.sections or controls.swell or self._as_earlier_pass)
+        if self.role != "drums" or not is_free or len(run) + OPENING_BARS * self.opened < _PHRASE:
+            return []
+        return [bar for bar in run if bar % _PHRASE == 0 and (bar < run[-1] or seed % 2)]
+
     def _cues(self, seed: int) -> dict[int, int]:
         cues: dict[int, int] = {}
         meter, last = self.clip.meter, self.gap.runs[-1][-1]
         for section in self.clip.sections:
             bar = meter.bar_at(section.start)
             cues |= {bar: cues.get(bar, 0) | OPENS_SECTION, bar - 1: cues.get(bar - 1, 0) | CLOSES_SECTION}
-        # Drums that are new, or grow with their band, mark the phrases; in some takes, the last one too.
-        marks_phrases = self.role == "drums" and (self.is_new or not self.solo) and not self.clip.sections
-        for end in range(_PHRASE, last + seed % 2, _PHRASE) if marks_phrases else ():
+        for end in self.phrase_ends(seed):
             cues |= {end: FILL | CLOSES_SECTION, end + 1: OPENS_SECTION}
         if self.controls.swell:
             cues |= {last: CLOSES_SECTION, last + 1: OPENS_SECTION}
         # Of takes that must differ from a steady beat, some do so by a fill.
-        varies = seed >= FIRST_DEPARTING_SEED and seed % 2 and self.solo
+        varies = seed >= FIRST_DEPARTING_SEED and seed % 2 and self.solo and len(self.gap.runs[-1]) < _PHRASE
         if self.role == "drums" and (self.direction.fill or varies):
             cues[last] = cues.get(last, 0) | FILL
         return cues

@@ -26,14 +26,14 @@ from ...music.note import Note, in_order
 from ...music.take import Ask
 from ...music.track import Track
 from ...runtime.runner import Runners
-from .casting import Casting, Hearing
+from .casting import OPENING_BARS, Casting, Hearing
 from .direction import Direction
-from .drums import with_fill
+from .drums import with_crash, with_fill
 from .dynamics import levelled, swell
 from .harmony import heard_chords
 
-_OPENING_BARS = 2  # that a starter figure plays before the model takes it up
 _ROOM_SHIFTS = (0, 3, -3)  # give other inversions
+_UNASKED_FILL = 0.15  # less energy than one that is asked for
 _NOTHING = np.zeros((0, 3), np.int64)
 
 
@@ -122,24 +122,26 @@ class PartWriter:
 
     def _placed(self, clip: Clip, casting: Casting, new: Sequence[Note], seed: int) -> Clip:
         direction, gap = self.direction, self._open_gap
-        staying, builds = self.staying, bool(casting.controls.swell) and seed % 3 > 0
+        staying = self.staying
         if self.starts_afresh:
             new = without_clashes(new, staying, casting.monophonic)
         if self.starts_afresh and not casting.opened:
             new = [note._replace(velocity=Note(0, 0, 0).velocity) for note in new]  # the feel model plays them later
         elif not self.starts_afresh and not direction.controls.keep:
             new = levelled(new, staying, set(casting.inside.notes), gap, direction.energy)
-        if (
-            casting.role == "drums"
-            and (direction.fill or builds)
-            and not (direction.controls.keep or casting.inside.notes)
-        ):
-            last, energy = self.runs[-1][-1], 0.5 if direction.energy is None else direction.energy
-            whole = with_fill(
-                [*staying, *new], self.alone, last, casting.pitches, energy, seed, builds and not direction.fill
-            )
-            new = [note for note in whole if gap.replaces(note)]
+        if casting.role == "drums" and not (direction.controls.keep or casting.inside.notes):
+            new = gap.split(self._with_fills(in_order([*staying, *new]), casting, seed))[1]
         return clip.with_part(self.part, in_order([*staying, *new]))
+
+    def _with_fills(self, beat: tuple[Note, ...], casting: Casting, seed: int) -> tuple[Note, ...]:
+        """At the ends of phrases, in the last bar if that is asked for, and as a roll in most takes that build."""
+        direction, last, kit = self.direction, self.runs[-1][-1], casting.pitches
+        energy = 0.5 if direction.energy is None else direction.energy
+        for bar in casting.phrase_ends(seed):
+            beat = with_fill(beat, self.alone, bar, kit, energy - _UNASKED_FILL, seed // 2 + bar)
+            beat = with_crash(beat, self.alone.meter.start(bar + 1 if bar < last else self.runs[-1].start), kit)
+        rolls = bool(casting.controls.swell) and seed % 3 > 0 and not direction.fill
+        return with_fill(beat, self.alone, last, kit, energy, seed, rolls) if direction.fill or rolls else beat
 
     @cached_property
     def _open_gap(self) -> Gap:
@@ -169,7 +171,7 @@ class PartWriter:
         tune = [note for notes, its in zip(clip.parts, clip.roles, strict=True) if its == "melody" for note in notes]
         shift = 12 * direction.octave + _ROOM_SHIFTS[seed // len(figures) % len(_ROOM_SHIFTS)]
         room = Room(self.ask.low, self.ask.high, self.ask.key, shift, in_order(tune))
-        bars = min(_OPENING_BARS, len(run))
+        bars = min(OPENING_BARS, len(run))
         notes = realise(figures[seed % len(figures)], clip.meter, run.start, bars, hearing.chords, room)
         if self.ask.key and role != "drums" and not direction.binds:
             notes = tuple(note for note in notes if note.pitch % 12 in self.ask.key.pitch_classes)
