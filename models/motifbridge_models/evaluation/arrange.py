@@ -76,10 +76,9 @@ def under_tunes(runners: Runners, sheets: Sequence[Clip]) -> Table:
     def share(add: str, temperature: float, given: bool) -> float:
         matches = []
         for seed, sheet in enumerate(sheets):
-            chords = {"chords": progression_text(sheet.progression, sheet.meter, 1, _BARS)} if given else {}
-            (take,) = arrange(
-                runners, sheet.changed(progression=()), Ask(seed=seed, temperature=temperature), add, **chords
-            )  # type: ignore[arg-type]
+            chords = progression_text(sheet.progression, sheet.meter, 1, _BARS) if given else None
+            ask = Ask(seed=seed, temperature=temperature)
+            (take,) = arrange(runners, sheet.changed(progression=()), ask, add, chords=chords)
             true = triads(sheet.progression, _BARS)
             matches += (played_triads(take.clip, list(take.parts)) == true)[true >= 0].tolist()
         return fmean(matches)

@@ -43,10 +43,12 @@ _BAND: dict[str, list[Any]] = {
     "swing": [0.6],
     "octave": [-1, 1],
 }
-_WRITING = _BAND | {"density": [0.3, 3], "ending": [True]}
+_WRITING: dict[str, list[Any]] = _BAND | {"density": [0.3, 3], "ending": [True]}
 _OPERATIONS: list[tuple[Callable[..., list[Take]], dict[str, list[Any]]]] = [
-    *[(inpaint, _WRITING | {"keep": ["rhythm"], "amount": [0.4]})] * 3,
-    *[(extend, _WRITING), (arrange, _WRITING)] * 2,
+    (inpaint, _WRITING),
+    (inpaint, _WRITING | {"keep": ["rhythm"], "amount": [0.4]}),
+    (extend, _WRITING),
+    (arrange, _WRITING),
     (song, _BAND),
     (humanize, {"amount": [1], "swing": [0.6]}),
     (develop, {"chords": _BAND["chords"]}),
@@ -88,13 +90,14 @@ def drawn_request(clip: Clip, rng: Random) -> tuple[Callable[..., list[Take]], C
     own, first = some(options), rng.randint(1, clip.bars)
     if operation in (inpaint, extend, humanize):
         own["parts"] = range(rng.randint(1, len(clip.tracks)))
-    own |= {
+    needed: dict[object, dict[str, Any]] = {
         inpaint: {"gap": f"{first}-{rng.randint(first, clip.bars)}"},
         extend: {"bars": rng.randint(1, 3)},
         arrange: {"add": rng.choice(["chords", "bass drums", "counter", "melody"])},
         song: {"form": f"intro 1, verse {clip.bars}, chorus 2"},
         develop: {"bars": 4},
-    }.get(operation, {})
+    }
+    own |= needed.get(operation, {})
     clip = clip.excerpt(1, 2) if operation in (develop, vary) else clip
     return operation, clip, Ask(seed=rng.randrange(10**6), **some({} if operation is humanize else _ASKS)), own
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from ..music.encoded import PITCHES
 from ..music.friction import DISPLACED, friction
 from ..music.grid import STEP, STEPS
 from ..music.key import Key
+from ..music.meter import EARLY
+from ..music.note import Note
 from ..music.progression import Progression
 from ..music.track import Role
 
@@ -39,6 +43,19 @@ class ChordRules:
                 table[max(first - _PUSH, 0) : max(first, 0)] |= opening
                 table[max(first, 0) : max(min(first + _PUSH + 1, last), 0)] = opening
         return table
+
+    def entries(self, chords: Progression, start: int, end: int) -> list[tuple[int, int]]:
+        """From when and by when, in steps from `start`, the part strikes each chord."""
+        firsts = [span.start // STEP - start for span in chords if self.spells and start <= span.start // STEP < end]
+        return [(max(first - _PUSH * (self.role != "bass"), 0), first + _PUSH) for first in firsts]
+
+    def released(self, note: Note, chords: Progression) -> Note:
+        """Not held on into a chord that lacks it."""
+        later = chords[bisect_right(chords, note.start + _PUSH * STEP + EARLY // 2, key=lambda span: span.start) :]
+        for start, _, chord in takewhile(lambda span: self.spells and span.start < note.end, later):
+            if note.pitch % 12 not in ({chord.bass} if self.role == "bass" else chord.pitch_classes):
+                return note._replace(duration=start - note.start)
+        return note
 
     def _row(self, chord: Chord, allowed: np.ndarray) -> np.ndarray:
         tones = self._of(allowed, chord.pitch_classes)

@@ -44,6 +44,8 @@ def perform(ruling: Ruling, feel: Feel, encoded: np.ndarray, seed: int) -> list[
         last = [note.start == written[-1].start for note in written]  # the closing chord rings to the bar line
         played = [n._replace(duration=MAX_TICK) if is_last else n for n, is_last in zip(played, last, strict=True)]
     new = [_within(gap, note, plain.start) for note, plain in zip(played, written, strict=True)]
+    if ruling.chord_rules and not keep:
+        new = [ruling.chord_rules.released(note, ruling.around.chords) for note in new]
     if keep != "rhythm":
         new = _pushed_as_before(new, gap, ruling.around.clip.notes, kept) if gap.pushed_in else new
         new = without_clashes(new, [*_sounding_near(gap, ruling.around.notes), *kept], ruling.monophonic)

@@ -6,6 +6,7 @@ Times are grid steps from the start of the stretch.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -39,6 +40,7 @@ class Rules:
     locked: np.ndarray = field(default_factory=_no_notes)
     closed: np.ndarray | None = None  # [length], true where only locked notes may start
     cadence: tuple[int, np.ndarray] | None = None  # the last onset, and its row of the pitch table
+    entries: Sequence[tuple[int, int]] = ()  # some note starts in each of these stretches, both ends included
     keep: str | None = None
     original: np.ndarray = field(default_factory=_no_notes)  # what `keep` keeps
     original_ends: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
@@ -92,7 +94,7 @@ class Rules:
         }
 
     def _deadlines(self, open_onsets: np.ndarray) -> np.ndarray:
-        """[time, (after a note, after silence)]: when the next note must start, so as to skip no lock and no bar."""
+        """[time, (after a note, after silence)]: when the next note must start, so as to skip no lock, chord or bar."""
         times = np.arange(len(open_onsets))
         if self.keep:
             return np.full((len(times), 2), _NEVER)
@@ -101,13 +103,15 @@ class Rules:
         openings = np.append(np.flatnonzero(open_onsets), _NEVER)
         bar = np.searchsorted(self.bar_lines, times, side="right") - 1
         last_steps = np.append(self.bar_lines[1:] - 1, [_NEVER] * (self.patience + 2))
+        opens, closes = np.array([*self.entries, (_NEVER, _NEVER)]).T
         columns = []
         for since, bars in (
             (times + 1, bar + self.patience),
             (times, (bar + self.patience - 1) * (times > 0)),
         ):
             soonest, lock = (steps[np.searchsorted(steps, since)] for steps in (openings, locks))
-            columns.append(np.minimum(np.maximum(last_steps[bars], soonest), lock))
+            due = np.minimum(last_steps[bars], closes[np.searchsorted(opens, since)])
+            columns.append(np.minimum(np.maximum(due, soonest), lock))
         return np.stack(columns, axis=1)
 
     def _script(self, table: np.ndarray) -> np.ndarray:

@@ -14,8 +14,9 @@ from ..music.grid import STEP, STEPS
 from ..music.key import Key
 from ..music.meter import EARLY, QUARTER
 from ..music.note import Note
-from ..music.track import Role
+from ..music.track import ROLES, Role
 from .chord_rules import ChordRules
+from .company import ROLE
 from .kept import Inside
 from .problem import MAX_GAP_BARS
 from .rules import LOCKED, Rules
@@ -107,6 +108,7 @@ class Ruling:
             sounding,
             self._largest_chord,
             max(around.patience, 1 + self._may_rest),
+            entries=self.chord_rules.entries(around.chords, start, end) if self.chord_rules else (),
             rub_cost=0 if self.drums else _RUB_COST,
             locked=between(merge([inside.encoded[staying]]), start, end) - origin,
             closed=np.isin(steps // STEPS, frozen_beats),
@@ -158,18 +160,20 @@ class Ruling:
         key = self.key
         triad = {tone for step in (0, 3, 4, 7) if (tone := (key.tonic + step) % 12) in key.pitch_classes}
         tick = (start + onset) * STEP
-        held = next((chord.pitch_classes for begin, end, chord in around.chords if begin <= tick < end), frozenset())
+        chord = next((chord for begin, end, chord in around.chords if begin <= tick < end), None)
+        held = chord.pitch_classes if chord else frozenset()
+        is_above = self.monophonic or bool((around.others[:, ROLE] == ROLES.index("bass")).any())
         for tones in ({key.tonic} if self.monophonic else triad, triad, held):
             if (
                 pitches := rules.pitches[onset]
                 & np.isin(np.arange(PITCHES) % 12, list(tones & held if held else tones))
             ).any():
-                return onset, pitches if self.monophonic or held else self._on_its_root(pitches, key)
+                return onset, pitches if is_above else self._on_its_root(pitches, chord.root if chord else key.tonic)
         return None
 
-    def _on_its_root(self, pitches: np.ndarray, key: Key) -> np.ndarray:
-        """The tonic nearest the part's own bass is required, and nothing lies below it."""
-        roots = np.flatnonzero(pitches & (np.arange(PITCHES) % 12 == key.tonic))
+    def _on_its_root(self, pitches: np.ndarray, root_class: int) -> np.ndarray:
+        """The root nearest the part's own bass is required, and nothing lies below it."""
+        roots = np.flatnonzero(pitches & (np.arange(PITCHES) % 12 == root_class))
         if not len(roots) or not len(self.around.shown):
             return pitches
         root = roots[np.abs(roots - np.percentile(self.around.shown[:, PITCH], 10)).argmin()]

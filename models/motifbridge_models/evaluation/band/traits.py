@@ -81,7 +81,9 @@ class Passage:
         places, counts = np.nonzero(onsets)[1], onsets.sum(axis=1)
         shared = [_mean(self.others[r].onsets[self.bars][onsets]) if r in self.others else -1 for r in MEASURED]
         if drums := self.others.get("drums"):
-            shared += [_mean(drums.struck[self.bars][..., p == PIECE_OF_PITCH].any(2)[onsets]) for p in (KICK, SNARE)]
+            shared += [
+                _mean(drums.struck[self.bars][onsets][:, p == PIECE_OF_PITCH].sum(axis=1) > 0) for p in (KICK, SNARE)
+            ]
         return [
             *(sizes.sum() / len(self.gap), counts.mean(), counts.std(), self.silent_bars),
             *(_mean(sizes[onsets]), float(np.std(sizes[onsets])) if len(places) else 0, sizes.max()),
