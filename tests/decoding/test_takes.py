@@ -47,3 +47,9 @@ def test_takes_that_would_fill_the_memory_are_refused_but_one_never_is():
     check_size(Ask(takes=1), 8000 * 3840, parts=64)
     with pytest.raises(MotifbridgeError, match="the limit is 32"):
         check_size(Ask(takes=128), 256 * 3840, parts=4)
+
+
+def test_a_long_take_that_cannot_differ_is_not_tried_again_and_again():
+    fixed, asked = frozenset(range(500)), []
+    takes = distinct_takes(Ask(), lambda seeds: asked.extend(seeds) or [fixed] * len(seeds), frozenset, note_f1, fixed)
+    assert (takes, len(asked)) == ([(0, fixed)], 3)

@@ -22,6 +22,7 @@ TWIN = 0.9  # two takes this alike sound like one
 _AT_ONCE = 16  # memory grows with the takes written together, and on a CPU more would be no faster
 _MOST_QUARTERS = 128 * 256 * 4  # over all takes and parts: the most takes of the longest `extend` of one part
 _RETRIES = 6
+_SURE_TO_DEPART = 200  # over this many notes, departing seeds change one if any can be changed
 _DEPARTURE_PENALTY = 100.0  # more than any preference of a network, less than any rule
 _CUTOFF = 4.5  # choices this many nats below the likeliest are never drawn
 
@@ -75,6 +76,8 @@ def distinct_takes(
                 twins[take] = nearest
             if len(chosen) == ask.takes:
                 return [written[take] for take in chosen]
+        if attempt > 1 and len(written) == 1 and isinstance(take, Set) and len(take) * len(seeds) > _SURE_TO_DEPART:
+            break  # the rules fix every note, as at `amount 0`
         missing = ask.takes - len(chosen)
         seeds = rng.integers(FIRST_DEPARTING_SEED, SEEDS, size=min(missing * attempt + 1, 32)).tolist()
     while twins and len(chosen) < ask.takes:
