@@ -12,7 +12,7 @@ _USUAL_TAKES = 8
 
 
 def example_jobs(takes: int = 1) -> Iterator[Job]:
-    """Each example, and the inpainter's likeliest take, which goes another way."""
+    """Each example, and the inpainter's likeliest take, which is chosen from a batch."""
     for example in EXAMPLES:
         operation, parameters = OPERATIONS[example.operation], example.parameters | {"takes": takes, "seed": 1}
         yield Job.of(operation, example.clip, parameters)
@@ -23,8 +23,10 @@ def example_jobs(takes: int = 1) -> Iterator[Job]:
 def warm_up(runners: Runners) -> None:
     for model in shipped_models():
         runners.get(model)
-    for job in example_jobs():
+    jobs = list(example_jobs())
+    if runners.device == "cuda":  # captures the steps of every usual shape
+        jobs += example_jobs(_USUAL_TAKES)
+    else:  # these take long, and run nothing that the others have not
+        jobs = [job for job in jobs if job.ask.temperature and job.operation not in ("arrange", "song")]
+    for job in jobs:
         job.run(runners)
-    if runners.device == "cuda":  # captures the steps of jobs that write several lines for each take
-        for job in example_jobs(_USUAL_TAKES):
-            job.run(runners)

@@ -87,7 +87,9 @@ def _takes(session: Session, name: str) -> list[Take]:
     if name == "inpaint" and session.direction.only_moves_notes and any(clip.parts[part] for part in parts):
         written = [(ask.seed, _moved(session))] * ask.takes
     else:
-        written = chosen(ask, session.write, clip, parts, spans)
+        is_fixed = session.direction.controls.amount == 0  # nothing is left to write, so there is nothing to try again
+        written = chosen(replace(ask, takes=1) if is_fixed else ask, session.write, clip, parts, spans, not is_fixed)
+        written *= ask.takes // len(written)
     takes, was = [], identity(clip, parts, spans)
     for seed, after in written:
         session.runners.checkpoint()

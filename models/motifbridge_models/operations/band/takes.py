@@ -8,9 +8,10 @@ import numpy as np
 from ...decoding.takes import check_size, distinct_takes, note_f1
 from ...harmony.keys import read_key
 from ...music.clip import Clip
+from ...music.encoded import PITCHES
 from ...music.grid import note_array, snap
 from ...music.key import Key
-from ...music.meter import EARLY
+from ...music.meter import EARLY, MAX_TICK
 from ...music.progression import progression_text
 from ...music.pushes import starting_between
 from ...music.take import Ask, Span, Take
@@ -18,26 +19,30 @@ from .harmony import heard_chords
 
 _DRAWS = 16  # at temperature 0
 
-Identity = frozenset[tuple[int, int, int]]  # each note's part, written start and pitch
+Identity = frozenset[int]  # each note's part, written start and pitch, as one number
 
 
 def identity(clip: Clip, parts: Iterable[int], spans: Sequence[Span]) -> Identity:
-    notes: set[tuple[int, int, int]] = set()
+    notes: list[int] = []
     for part in parts:
         played = note_array([note for span in spans for note in starting_between(clip.parts[part], *span)])
-        notes.update(
-            (part, *note) for note in zip(snap(played[:, 1], clip.meter).tolist(), played[:, 0].tolist(), strict=True)
-        )
+        notes += ((snap(played[:, 1], clip.meter) + part * 4 * MAX_TICK) * PITCHES + played[:, 0]).tolist()
     return frozenset(notes)
 
 
 def chosen(
-    ask: Ask, write: Callable[[Sequence[int]], list[Clip]], before: Clip, parts: Sequence[int], spans: Sequence[Span]
+    ask: Ask,
+    write: Callable[[Sequence[int]], list[Clip]],
+    before: Clip,
+    parts: Sequence[int],
+    spans: Sequence[Span],
+    must_differ: bool = True,
 ) -> list[tuple[int, Clip]]:
     """Above temperature 0, none is what was there and no two are twins. At 0, the one most like the rest of a batch."""
-    check_size(ask, sum(end - start for start, end in spans), len(parts))
+    # A part from nothing is held twice: as it is written, and as it is played.
+    check_size(ask, sum(end - start for start, end in spans), sum(1 if before.parts[part] else 2 for part in parts))
     if ask.temperature:
-        was = identity(before, parts, spans) or None
+        was = (identity(before, parts, spans) or None) if must_differ else None
         return distinct_takes(ask, write, lambda clip: identity(clip, parts, spans), note_f1, was)
     clips = write(range(_DRAWS))
     notes = [identity(clip, parts, spans) for clip in clips]
