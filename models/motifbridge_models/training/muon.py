@@ -21,20 +21,30 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         (group,) = self.param_groups
+        alike: dict[torch.Size, list[Tensor]] = {}  # matrices of one shape go together, in far fewer kernels
         for matrix in (matrix for matrix in group["params"] if matrix.grad is not None):
-            momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
-            ahead = matrix.grad.lerp(momentum.lerp_(matrix.grad, 1 - _MOMENTUM), _MOMENTUM)
-            matrix.mul_(1 - group["lr"] * group["weight_decay"])
-            update = _orthogonal(ahead.to(self.precision))
-            matrix.add_(update, alpha=-group["lr"] * _ADAM_SIZE * max(matrix.shape) ** 0.5)
+            alike.setdefault(matrix.shape, []).append(matrix)
+        for shape, matrices in alike.items():
+            ahead = torch.stack([self._ahead(matrix) for matrix in matrices]).to(self.precision)
+            for matrix, update in zip(matrices, _orthogonal(ahead), strict=True):
+                matrix.mul_(1 - group["lr"] * group["weight_decay"])
+                matrix.add_(update, alpha=-group["lr"] * _ADAM_SIZE * max(shape) ** 0.5)
+
+    def _ahead(self, matrix: Tensor) -> Tensor:
+        assert matrix.grad is not None
+        if "momentum" not in (state := self.state[matrix]):
+            state["momentum"] = torch.zeros_like(matrix)
+        return matrix.grad.lerp(state["momentum"].lerp_(matrix.grad, 1 - _MOMENTUM), _MOMENTUM)
 
 
-def _orthogonal(matrix: Tensor) -> Tensor:
-    if matrix.shape[0] > matrix.shape[1]:
-        return _orthogonal(matrix.T).T
+def _orthogonal(matrices: Tensor) -> Tensor:
+    """[count, rows, columns]"""
+    if matrices.shape[1] > matrices.shape[2]:
+        return _orthogonal(matrices.mT).mT
     first, third, fifth = _QUINTIC
-    matrix = matrix / matrix.norm().clamp(min=1e-7)
+    matrices = matrices / matrices.norm(dim=(1, 2), keepdim=True).clamp(min=1e-7)
     for _ in range(_ITERATIONS):
-        square = matrix @ matrix.T
-        matrix = torch.addmm(matrix, torch.addmm(square, square, square, beta=third, alpha=fifth), matrix, beta=first)
-    return matrix
+        square = matrices @ matrices.mT
+        polynomial = torch.baddbmm(square, square, square, beta=third, alpha=fifth)
+        matrices = torch.baddbmm(matrices, polynomial, matrices, beta=first)
+    return matrices
