@@ -23,8 +23,7 @@ with atheris.instrument_imports(include=["motifbridge", "motifbridge_models"]):
     from motifbridge.osc.wire import pairs
     from motifbridge_models.inpaint.gap import parse_bars
     from motifbridge_models.motif.layout import parse_plan
-    from motifbridge_models.music.midi.read import clip_of
-    from motifbridge_models.music.midi.write import file_bytes
+    from motifbridge_models.music.midi import write  # noqa: F401  (a clip would import it too late to be instrumented)
     from motifbridge_models.music.progression import parse_progression
     from motifbridge_models.text.emotion.words import pieces_of
     from motifbridge_models.text.prompt.reading import read_prompt
@@ -43,8 +42,8 @@ def osc(data: bytes) -> None:
 
 def midi(data: bytes) -> None:
     """Whatever can be read can be written with a note added, and read again."""
-    clip = clip_of(data, None)
-    clip_of(file_bytes(clip.changed(parts=((*clip.notes, MOTIF.notes[1]), *clip.parts[1:]))), None)
+    clip = Clip.from_bytes(data)
+    Clip.from_bytes(clip.changed(parts=((*clip.notes, MOTIF.notes[1]), *clip.parts[1:])).to_bytes())
 
 
 def text(data: bytes) -> None:
@@ -85,7 +84,7 @@ TARGETS: dict[str, tuple[Callable[[bytes], None], list[bytes]]] = {
             encode("/notes", ["id", 0, 0, 0, 60, 0, 9, 9]),
         ],
     ),
-    "midi": (midi, [file_bytes(Clip([(60, -90, 99)], others=[MOTIF.notes[:2]], meter="3/4 6/8", tempo=90))]),
+    "midi": (midi, [Clip([(60, -90, 99)], others=[MOTIF.notes[:2]], meter="3/4 6/8", tempo=90).to_bytes()]),
     "text": (text, [phrase.encode() for phrase in PHRASES]),
 }
 

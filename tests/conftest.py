@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from motifbridge.osc.client import Client
 from motifbridge.osc.spawn import spawned_server
-from motifbridge_models.runtime.runner import Runners
+from motifbridge_models.runtime.runners import Runners
 from tests.support.jack import running_jackd
 
 os.environ["OMP_NUM_THREADS"] = "1"  # for torch, which not every test environment has

@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from motifbridge_models.music.clip import Clip, closing_bar_line
+from motifbridge_models.music.clip import Clip
 from motifbridge_models.music.details import pedal_of, pedal_text, sections_text
 from motifbridge_models.music.errors import MotifbridgeError
 from motifbridge_models.music.key import Key
 from motifbridge_models.music.meter import Meter
 from motifbridge_models.music.note import Note
 from motifbridge_models.music.take import Ask, Take
+from motifbridge_models.music.track import closing_bar_line
 from motifbridge_models.runtime.styles import existing_style
 
 from .operations import KEY, OPERATIONS, PARTS, PLAY, TAKES, Operation
@@ -23,7 +24,7 @@ from .parts import guesses, parse_parts, parse_roles, part_for_role, pinned, wit
 from .prompts import Prompted
 
 if TYPE_CHECKING:
-    from motifbridge_models.runtime.runner import Runners
+    from motifbridge_models.runtime.runners import Runners
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from .job import Job
 from .operations import OPERATIONS
 
 if TYPE_CHECKING:
-    from motifbridge_models.runtime.runner import Runners
+    from motifbridge_models.runtime.runners import Runners
 
 _runners: Runners | None = None
 
@@ -22,7 +22,7 @@ _runners: Runners | None = None
 def use_device(device: str = "auto") -> Runners:
     """Chooses "cpu" or "cuda" for the calls that follow. The default takes CUDA where it exists."""
     from motifbridge_models.runtime.device import choose_device
-    from motifbridge_models.runtime.runner import Runners
+    from motifbridge_models.runtime.runners import Runners
 
     global _runners
     _runners = Runners(choose_device(device))

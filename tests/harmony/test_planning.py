@@ -11,7 +11,7 @@ from motifbridge_models.music.key import Key
 from motifbridge_models.music.meter import Meter
 from motifbridge_models.music.progression import parse_progression, progression_text
 from motifbridge_models.operations.chord_plan import coloured, notes_that_stay, plan_chords
-from motifbridge_models.runtime.runner import Runners
+from motifbridge_models.runtime.runners import Runners
 from tests.support.files import bass, beat, chords
 from tests.support.music import BAR
 

@@ -8,7 +8,7 @@ from motifbridge_models.music.line import is_monophonic
 from motifbridge_models.music.progression import parse_progression
 from motifbridge_models.music.take import Ask
 from motifbridge_models.operations.tunes import section_tunes
-from motifbridge_models.runtime.runner import Runners
+from motifbridge_models.runtime.runners import Runners
 from tests.support.music import BAR
 
 RUNNERS = Runners()

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motifbridge import Clip, Key, Meter, MotifbridgeError, Note
+from motifbridge import Clip, Key, Meter, MotifbridgeError, Note, Track
 from motifbridge.examples import MELODY, PIANO
 from motifbridge_models.music.chord import Chord
 from motifbridge_models.music.key import MODES
@@ -117,3 +117,24 @@ def test_a_clip_is_sorted_checked_and_frozen():
 def test_a_bad_note_is_named(note, cause):
     with pytest.raises(MotifbridgeError, match=cause):
         Clip([note])
+
+
+def test_a_changed_clip_is_sorted_and_checked_like_a_new_one():
+    assert MELODY.changed(parts=[MELODY.notes[::-1]]) == MELODY
+    with pytest.raises(TypeError, match="lenght"):
+        MELODY.changed(lenght=960)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"parts": [(Note(128, 0, 1),)]}, "pitch 128"),
+        ({"tracks": (Track(MELODY.notes, "singer"),)}, "role is 'singer'"),
+        ({"length": -1}, "length is -1"),
+        ({"tempo": float("nan")}, "tempo is nan"),
+        ({"meter": "3/4"}, "use a Meter"),
+    ],
+)
+def test_a_bad_change_is_named(changes, cause):
+    with pytest.raises(MotifbridgeError, match=cause):
+        MELODY.changed(**changes)

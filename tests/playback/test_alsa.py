@@ -12,8 +12,9 @@ from motifbridge import Clip
 from motifbridge.examples import MOTIF
 from motifbridge.osc.client import Client
 from motifbridge.osc.spawn import spawned_server
+from motifbridge.playback.opening import open_ports
 from motifbridge.playback.player import Player
-from motifbridge.playback.ports import MidiChoice, open_ports
+from motifbridge.playback.ports import MidiChoice
 from tests.support.jack import need, wait_until
 
 pytestmark = pytest.mark.skipif(not Path("/dev/snd/seq").exists(), reason="needs the ALSA sequencer, or scripts/alsa")

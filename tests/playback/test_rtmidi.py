@@ -9,9 +9,10 @@ import pytest
 from motifbridge import Clip
 from motifbridge.perform.evolve import whole_take
 from motifbridge.playback import rtmidi_ports
+from motifbridge.playback.opening import open_ports
 from motifbridge.playback.pattern import Pattern
 from motifbridge.playback.player import Player
-from motifbridge.playback.ports import MidiChoice, open_ports
+from motifbridge.playback.ports import MidiChoice
 from motifbridge.playback.rtmidi_port import APIS, RtMidiPort
 from tests.support.jack import Probe, wait_until
 

@@ -15,7 +15,8 @@ from motifbridge.cli.main import main
 from motifbridge.worker.warm_up import example_jobs
 from motifbridge_models.runtime import runner
 from motifbridge_models.runtime.onnx_runner import OnnxRunner
-from motifbridge_models.runtime.runner import Runners, shipped_models, shipped_weights
+from motifbridge_models.runtime.runner import shipped_models, shipped_weights
+from motifbridge_models.runtime.runners import Runners
 from motifbridge_models.runtime.styles import style_path
 from motifbridge_models.runtime.torch_runner import TorchRunner, graphs_of
 from motifbridge_models.runtime.traced import FILE_NAME, Traced

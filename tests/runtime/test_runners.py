@@ -13,7 +13,8 @@ from motifbridge.operations import OPERATIONS
 from motifbridge_models.decoding.sampling import choose
 from motifbridge_models.decoding.takes import noise_blocks
 from motifbridge_models.runtime.device import choose_device
-from motifbridge_models.runtime.runner import Runners, shipped_models, shipped_weights
+from motifbridge_models.runtime.runner import shipped_models, shipped_weights
+from motifbridge_models.runtime.runners import Runners
 from motifbridge_models.runtime.torch_runner import TorchRunner
 
 JOBS = [Job.of(OPERATIONS[e.operation], e.clip, e.parameters | {"seed": 5, "takes": 3}) for e in EXAMPLES]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from motifbridge_models.music.errors import MotifbridgeError
 from motifbridge_models.music.instruments import parse_instruments
 from motifbridge_models.music.playing import parse_playing
-from motifbridge_models.runtime.runner import Runners
+from motifbridge_models.runtime.runners import Runners
 from motifbridge_models.text.mood import Mood
 from motifbridge_models.text.prompt.reading import read_prompt
 

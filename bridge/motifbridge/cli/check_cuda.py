@@ -11,7 +11,7 @@ from motifbridge_models.music.errors import MotifbridgeError
 
 if TYPE_CHECKING:
     from motifbridge_models.music.take import Take
-    from motifbridge_models.runtime.runner import Runners
+    from motifbridge_models.runtime.runners import Runners
 
     from ..job import Job
 
@@ -30,7 +30,7 @@ def add_check_cuda(parser: argparse.ArgumentParser) -> None:
 
 def run_check_cuda(args: argparse.Namespace) -> None:
     from motifbridge_models.runtime.device import choose_device
-    from motifbridge_models.runtime.runner import Runners
+    from motifbridge_models.runtime.runners import Runners
 
     from ..setup.device import check_device
     from ..worker.warm_up import example_jobs, warm_up

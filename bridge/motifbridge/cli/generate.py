@@ -76,8 +76,6 @@ def _is_midi(name: str | None) -> bool:
 
 def _read(path: Path, tracks: list[str] | None, operation: Operation, given: dict[str, Any]) -> Clip:
     """Here `--roles` and `--parts` follow the order of the file's tracks, which is the one that the user can see."""
-    from motifbridge_models.music.midi.read import chosen_again
-
     if tracks and given.get("parts"):
         raise MotifbridgeError("--track and --parts both choose what to rewrite; give one of them")
     in_file_order = not operation.reads_first_part or given.get("parts")
@@ -89,7 +87,8 @@ def _read(path: Path, tracks: list[str] | None, operation: Operation, given: dic
         if len(roles) > max(len(clip.source.lanes), 1):
             raise MotifbridgeError(f"roles has {len(roles)} words; give one for each track: {clip.source.listing()}")
         if len(roles) > 1 or in_file_order:  # one word alone is for the track that is worked on
-            clip, given["roles"] = chosen_again(clip, wanted, roles), None
+            source = clip.source.with_roles(roles).choosing(wanted)
+            clip, given["roles"] = clip.changed(tracks=source.tracks, source=source), None
     if operation.clip == "context":  # every track of the file is context, and the result gets a new one
         assert clip.source
         clip = clip.changed(source=replace(clip.source, chosen=0))

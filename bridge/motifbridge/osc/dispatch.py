@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import os
-from collections.abc import Awaitable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from inspect import isawaitable
 from itertools import pairwise
@@ -110,7 +110,7 @@ class Dispatch:
             peer.send(description_packets(id))
         if len(self._tasks) >= limits.QUEUED and name in ("status", "steer", "evolve", "play"):
             raise MotifbridgeError(f"{limits.QUEUED} control messages are waiting, which is the limit", "busy")
-        pending = getattr(self, f"_{name}", getattr(self.performance, name, lambda values: None))(values)
+        pending = None if name == "describe" else self._handler(name)(values)
         quiet = name in ("transport", "status")  # templates send these all the time
 
         def finish(outcome: Outcome | None) -> None:
@@ -126,6 +126,10 @@ class Dispatch:
         task.add_done_callback(self._tasks.discard)
         task.add_done_callback(lambda _: finish(outcome_of(task, f"/{name}")))
         return None
+
+    def _handler(self, control: str) -> Callable[[Mapping[str, Any]], Outcome | Awaitable[Outcome] | None]:
+        """This class's method for a control, or else the performance's. It is an error for neither to have one."""
+        return getattr(self, f"_{control}", None) or getattr(self.performance, control)
 
     async def _status(self, values: Mapping[str, Any]) -> dict[str, Value]:
         ports, player = self.performance.stage.ports, self.performance.player

@@ -17,8 +17,9 @@ from motifbridge_models.music.errors import MotifbridgeError
 from ..perform.midi_input import MidiInput
 from ..perform.performance import Performance
 from ..perform.stage import Stage
+from ..playback.opening import open_ports
 from ..playback.player import Player
-from ..playback.ports import MidiChoice, Ports, open_ports
+from ..playback.ports import MidiChoice, Ports
 from ..version import VERSION
 from ..worker.handle import WorkerHandle
 from . import DEFAULT_PORT

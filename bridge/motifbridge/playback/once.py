@@ -5,9 +5,10 @@ import time
 
 from motifbridge_models.music.take import Take
 
+from .opening import open_ports
 from .pattern import Pattern
 from .player import Player
-from .ports import MidiChoice, open_ports
+from .ports import MidiChoice
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from motifbridge_models.music.errors import MotifbridgeError
 from motifbridge_models.runtime.device import has_nvidia_driver
-from motifbridge_models.runtime.runner import Runners
+from motifbridge_models.runtime.runners import Runners
 
 from ..worker.warm_up import example_jobs
 from .extras import install_command

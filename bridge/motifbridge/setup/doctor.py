@@ -13,8 +13,9 @@ from motifbridge_models.runtime.styles import style_names, styles_folder
 from motifbridge_models.runtime.weights import Weights
 
 from ..osc.client import Client
+from ..playback.opening import open_ports
 from ..playback.player import Player
-from ..playback.ports import MidiChoice, open_ports
+from ..playback.ports import MidiChoice
 from . import autostart
 from .daws import DAWS, Daw
 from .device import check_device, check_takes, check_training

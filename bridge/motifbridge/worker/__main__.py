@@ -14,7 +14,7 @@ from typing import BinaryIO
 
 from motifbridge_models.music.errors import MotifbridgeError
 from motifbridge_models.runtime.device import choose_device
-from motifbridge_models.runtime.runner import Runners
+from motifbridge_models.runtime.runners import Runners
 
 from ..job import Job
 from .messages import HEADER, WARM_UP, framed

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from motifbridge_models.runtime.runner import Runners, shipped_models
+from motifbridge_models.runtime.runner import shipped_models
+from motifbridge_models.runtime.runners import Runners
 
 from ..examples import EXAMPLES
 from ..job import Job

@@ -15,7 +15,7 @@ from ..music.take import Ask, Take
 from ..operations.arrange import arrange
 from ..operations.song import song
 from ..operations.song.material import cut
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 from ..training.corpora import catalogue
 from ..training.corpora.lakh import load_bands
 from .band import CASES

@@ -14,7 +14,7 @@ from ..music.note import Note
 from ..music.take import Ask
 from ..music.track import Track
 from ..operations.humanize import humanize
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 from ..training.corpora.catalogue import present
 from ..training.feel.corpus import CORPORA, Passage, groove, passages
 from .report import Setting, Table

@@ -13,13 +13,11 @@ from ..music.errors import MotifbridgeError
 from ..music.keyswitches import put_back, set_aside
 from ..music.meter import EARLY
 from ..music.midi.events import BEND, CONTROL, DRUM_CHANNEL, NOTE_OFF, SYSEX, Events
-from ..music.midi.read import clip_of
-from ..music.midi.write import file_bytes
 from ..music.pedal import sounding_ends
 from ..music.roles import detect_roles, likeliest_tune
 from ..music.take import Ask, Take
 from ..operations.inpaint import extend, inpaint
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 from ..training.corpora import catalogue
 from ..training.corpora.lakh import lakh_files
 from ..training.corpora.pop909 import pop909_split
@@ -79,7 +77,7 @@ def _check_takes(runners: Runners, clip: Clip, tally: Tally) -> None:
         extend(runners, music, ask),
     )
     for name, take in zip(("inpaint", "extend"), put_back([refilled, extended]), strict=True):
-        written = clip_of(file_bytes(take.clip), None)
+        written = Clip.from_bytes(take.clip.to_bytes())
         tally[f"`{name}`: no event changes outside the gap"].append(_outside(written, take) == _outside(clip, take))
         tally[f"`{name}`: the file holds the take"].append(_strikes(written) == _strikes(take.clip))
     silent_from = clip.meter.bar_at(int(sounding_ends(music.tracks[0]).max()) - 1) + 1

@@ -15,7 +15,7 @@ from ..music.meter import QUARTER, Meter
 from ..music.progression import BASS, ROOT, TONES, Progression, to_chord_track
 from ..music.take import Ask
 from ..operations.chord_plan import plan_chords
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 from ..training.corpora.lakh import Band, load_bands
 from ..training.corpora.pop909_cl import LabelledSong, load_pop909_cl
 from ..training.harmony.corpus import band_phrase_starts, pop909_lead_sheets

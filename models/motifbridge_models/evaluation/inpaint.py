@@ -11,7 +11,7 @@ import numpy as np
 from ..music.clip import Clip
 from ..music.take import Ask
 from ..operations.inpaint import inpaint
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 from ..training.corpora import catalogue
 from . import texture
 from .copying import Bars, best_copy_f1, by_bar, copy_rule, note_f1

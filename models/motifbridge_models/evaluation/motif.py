@@ -22,7 +22,7 @@ from ..music.note import PITCH_NAMES
 from ..music.take import Ask
 from ..operations.develop import develop
 from ..operations.vary import vary
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 from ..runtime.torch_runner import load_network
 from ..training.corpora import catalogue
 from ..training.corpora.song import Song

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ..music.grid import note_array
+from ..music.kit import HATS, KICKS, SNARES, TOMS
 from ..music.meter import EARLY, QUARTER, Meter
 from ..music.note import Note
 from ..music.track import Role
 
-_KICKS, _SNARES, _CYMBALS = (35, 36), (37, 38, 39, 40), (42, 44, 46, 51, 53, 54, 59, 69, 70, 82)
-_TOMS = (41, 43, 45, 47, 48, 50)
+_CYMBALS = (*HATS, 54, 69, 70, 82)  # with the tambourine and the shakers, which keep time too
 _MOST = 0.7  # of the bars: a way of playing leaves room for a fill or a turn
 _GHOST = 0.7  # of a drum's loudest strokes
 
@@ -70,7 +70,7 @@ def plays(way: str, notes: Sequence[Note], meter: Meter) -> bool:
 
 def _is_kit(heard: Heard) -> bool:
     """Two of the kit's voices return bar after bar, whatever the harmony, in strokes that are short or together."""
-    voices = (_KICKS, _SNARES, _CYMBALS, _TOMS)
+    voices = (KICKS, SNARES, _CYMBALS, TOMS)
     kick, snare, cymbal, tom = (np.mean(heard.per_bar(np.isin(heard.pitch, drums)) > 0) >= _MOST for drums in voices)
     in_kit = np.isin(heard.pitch, np.concatenate(voices)).mean() >= 0.4
     short, together = np.median(heard.length) <= 0.15, heard.is_onset.mean() < 0.9
@@ -79,14 +79,14 @@ def _is_kit(heard: Heard) -> bool:
 
 
 def _four_on_the_floor(heard: Heard) -> bool:
-    kicks = np.isin(heard.pitch, _KICKS)
+    kicks = np.isin(heard.pitch, KICKS)
     on_all = np.all([heard.strikes(kicks, beat) for beat in range(heard.beats)], axis=0)
     return bool(np.mean(on_all & (heard.per_bar(kicks) <= heard.beats + 2)) >= _MOST)
 
 
 def _snare_on(heard: Heard, beats: Sequence[int]) -> bool:
     """And on none of the other beats."""
-    snares = heard.accents(_SNARES)
+    snares = heard.accents(SNARES)
     right = [heard.strikes(snares, beat) == (beat in beats) for beat in range(heard.beats)]
     return bool(np.mean(np.all(right, axis=0)) >= _MOST)
 

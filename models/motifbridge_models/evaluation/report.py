@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 from ..training.corpora.song import Split
 
 

@@ -19,7 +19,7 @@ from ..operations.humanize import humanize
 from ..operations.inpaint import extend, inpaint
 from ..operations.song import song
 from ..operations.vary import vary
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 from ..training.corpora import catalogue
 from ..training.corpora.lakh import load_bands
 from .report import Setting, Table

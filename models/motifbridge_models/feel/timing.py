@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..music.kit import KICKS
 from ..music.meter import QUARTER
 from .part import EXACT_TICKS, Part
 
@@ -12,7 +13,7 @@ _TOGETHER_MS = 7.0  # from the moment that a chord or a band agrees on; twice th
 _OWN_WAY = 0.3  # of its own timing, what a part keeps where it follows another
 _LOOSE_MS = 12.0  # a part that strays this far from the grid has a player's timing already
 _LOOSE_SHARE = 0.25
-_KICKS, _FLOOR_SHARE = (35, 36), 0.25  # four on the floor is the pulse that the rest is heard against
+_FLOOR_SHARE = 0.25  # four on the floor is the pulse that the rest is heard against
 _SHORTEST = 0.6  # of a note's length
 _FAR = 1 << 62
 
@@ -31,7 +32,7 @@ def offsets(part: Part, drawn_ms: np.ndarray, ticks_in_ms: float, drums: bool) -
 def _on_the_floor(part: Part) -> np.ndarray:
     """[notes]: whether each is struck with a kick that is one of three on successive beats."""
     pitch, start, _ = part.written.T
-    kicks = start[np.isin(pitch, _KICKS)]
+    kicks = start[np.isin(pitch, KICKS)]
     near = np.isin(start[:, None] + QUARTER * np.arange(-2, 3), kicks)  # [notes, beats around]
     return (near[:, :-2] & near[:, 1:-1] & near[:, 2:]).sum(axis=1) > 0
 

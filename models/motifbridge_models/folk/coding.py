@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..music.grid import bar_index
 from ..music.key import MODES, PENTATONIC
 from ..music.meter import QUARTER, Meter
 from ..music.note import Note
@@ -81,5 +82,5 @@ def places(meter: Meter, frames: int) -> np.ndarray:
     """[frames, (frame in the bar, frames left in the bar, bar in a group of four)]"""
     bars = range(1, meter.bar_at(frames * FRAME) + 2)
     lines, frame = np.array([meter.start(bar) // FRAME for bar in bars]), np.arange(frames)
-    bar = np.searchsorted(lines, frame, side="right") - 1
+    bar = bar_index(lines, frame)
     return np.stack([(frame - lines[bar]) % 16, np.minimum(lines[bar + 1] - frame, 16) - 1, bar % 4], axis=1)

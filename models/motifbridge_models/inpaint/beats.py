@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..music.encoded import DURATION, DURATIONS, ONSET
-from ..music.grid import STEPS
+from ..music.grid import STEPS, bar_index
 from ..music.progression import beat_lines
 
 
@@ -21,7 +21,7 @@ class Beats:
     @classmethod
     def of(cls, bar_lines: np.ndarray, hidden: np.ndarray, first: int, last: int) -> Beats:
         lines = beat_lines(bar_lines, STEPS)
-        bar = np.searchsorted(bar_lines, lines[:-1], side="right") - 1
+        bar = bar_index(bar_lines, lines[:-1])
         return cls(lines, bar, hidden[bar], slice(*np.searchsorted(bar, (first, last)).tolist()))
 
     @property

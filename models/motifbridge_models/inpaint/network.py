@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, gelu, pad
 
 from ..decoding.blocks import Block, Fields, Heads, Memory, Rotary, Tensors, barred, embedding, rows
-from ..music.encoded import DURATIONS, PITCHES
+from ..decoding.note_heads import by_interval, by_pitch_class, interval, places_of
+from ..music.encoded import DURATIONS, INTERVALS, PITCHES
 from ..music.grid import STEPS
 from .company import BITS, MASKS, STRIKES, VOICES
 from .echo_notes import Lookup, Offer, Sequel, Step, hits, whole_part
@@ -21,7 +22,6 @@ from .tokens import DISTANCES, END, NO_DURATION, NO_PITCH, RANKS, REACH, WAIT
 
 PERIODS_IN_BARS = (1 / 8, 1 / 4, 1 / 2, 1, 1, 2, 4, 8, 16, 64)
 _PLACES = 4 * STEPS
-_INTERVALS = 49  # two octaves either way
 _AHEAD = 32  # sixteenths to the gap's end that are told apart
 
 
@@ -93,9 +93,9 @@ class Network(nn.Module):
 
         # The pitch, its class, its intervals from our last pitch and the other voices', and then weights for what
         # is known of each candidate: the context's use of the pitch, of its class, and the moment's masks.
-        self._pitch_sizes = [PITCHES, 12, (1 + VOICES) * _INTERVALS, 4, 2, MASKS]
+        self._pitch_sizes = [PITCHES, 12, (1 + VOICES) * INTERVALS, 4, 2, MASKS]
         self.pitch_head = nn.Linear(width, sum(self._pitch_sizes))
-        self.chosen_pitch = Fields([PITCHES + 1, _INTERVALS], width)
+        self.chosen_pitch = Fields([PITCHES + 1, INTERVALS], width)
         self.chosen_class = nn.Linear(MASKS, width, bias=False)
         self.after_pitch = nn.Linear(width, width)
         # The distance, where it lands, and weights for the part's use of that place and for who else strikes there.
@@ -112,7 +112,7 @@ class Network(nn.Module):
             "distances": torch.arange(WAIT + 1),
             "durations": torch.tensor(DURATIONS),
             "legato": (torch.arange(DISTANCES)[:, None] == torch.tensor(DURATIONS)).float(),
-            "intervals": _interval(pitches, torch.arange(PITCHES + 1)[:, None]),
+            "intervals": interval(pitches, torch.arange(PITCHES + 1)[:, None]),
             "bits": torch.tensor(BITS),
         }
         for name, constant in constants.items():
@@ -176,9 +176,9 @@ class Network(nn.Module):
         bonus, state = self.echoes.pitch_bonus(offer, state, hidden, pooled)
         chroma = chroma + bonus[..., PITCHES:] + chroma_use @ given["chroma_use"].transpose(1, 2)
         chroma = chroma + (mask_weights[..., None] * moment.classes).sum(dim=2)
-        logits = absolute + bonus[..., :PITCHES] + chroma.repeat(1, 1, 11)[..., :PITCHES]
+        logits = absolute + bonus[..., :PITCHES] + by_pitch_class(chroma)
         from_each = self.intervals[torch.cat([step.last_pitch[..., None], moment.last_pitches], dim=-1)]
-        logits = logits + intervals.reshape(*from_each.shape[:3], _INTERVALS).gather(3, from_each).sum(dim=2)
+        logits = logits + by_interval(intervals, from_each)
         logits = logits + pitch_use @ given["pitch_use"].transpose(1, 2)
         return Reading(hidden, state, logits + barred(self.pitches >= step.floor[..., None]), new_caches)
 
@@ -186,15 +186,14 @@ class Network(nn.Module):
         self, given: Tensors, step: Step, moment: Moment, offer: Offer, sequel: Sequel, reading: Reading, pitch: Tensor
     ) -> AfterPitch:
         bonus = self.echoes.time_bonus(offer, sequel, reading.echo_state)
-        chosen = self.chosen_pitch(torch.stack([pitch, _interval(pitch, step.last_pitch)], dim=-1))
+        chosen = self.chosen_pitch(torch.stack([pitch, interval(pitch, step.last_pitch)], dim=-1))
         pitch_class = pitch.fmod(12)
         standing = moment.classes.gather(3, pitch_class[..., None, None].expand(-1, -1, MASKS, 1))[..., 0]
         hidden = self.after_pitch(reading.hidden) + chosen + self.chosen_class(standing)
         plain, landing, use = self.distance_head(gelu(hidden)).float().split(self._distance_sizes, dim=-1)
 
         landings = step.onset[..., None] + self.distances  # [batch, steps, WAIT + 1]
-        flat = landings.flatten(1)
-        places = given["gap_places"].gather(1, flat).view_as(landings)
+        places = places_of(landings, given["gap_places"])
         used = (use @ given["onset_use"].transpose(1, 2)).gather(2, landings)
         moving = (landing.gather(2, places) + used) * (self.distances > 0)
         inside = barred(self.distances < step.remaining[..., None])
@@ -255,7 +254,3 @@ class Network(nn.Module):
             for logits, truth, counts in heads
         ]
         return torch.stack(losses).sum() / sounds.sum()
-
-
-def _interval(pitch: Tensor, last_pitch: Tensor) -> Tensor:
-    return (pitch - last_pitch).clamp(-24, 24) + 24

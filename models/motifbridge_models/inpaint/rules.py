@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..music.encoded import DURATION, ONSET, PITCH, PITCHES
+from ..music.grid import bar_index
 from ..runtime.batching import Arrays
 from .tokens import WAIT
 
@@ -101,7 +102,7 @@ class Rules:
         closing = [self.cadence[0]] if self.cadence and open_onsets[self.cadence[0]] else []
         locks = np.array([*self.locked[:, ONSET], *closing, _NEVER])
         openings = np.append(np.flatnonzero(open_onsets), _NEVER)
-        bar = np.searchsorted(self.bar_lines, times, side="right") - 1
+        bar = bar_index(self.bar_lines, times)
         last_steps = np.append(self.bar_lines[1:] - 1, [_NEVER] * (self.patience + 2))
         opens, closes = np.array([*self.entries, (_NEVER, _NEVER)]).T
         columns = []

@@ -9,8 +9,9 @@ from math import log2
 
 import numpy as np
 
+from ..music.cadence import closing_tones
 from ..music.encoded import ONSET, PITCH, PITCHES, between, merge
-from ..music.grid import STEP, STEPS
+from ..music.grid import STEP, STEPS, bar_index
 from ..music.key import Key
 from ..music.meter import EARLY, QUARTER
 from ..music.note import Note
@@ -87,7 +88,7 @@ class Ruling:
         fixed = self.near_notes + [note for note, stays in zip(inside.notes, staying, strict=True) if stays]
         fixed = [note for note in fixed if note.end > start * STEP and note.start < end * STEP + QUARTER]
 
-        bar = np.searchsorted(lines, steps, side="right") - 1
+        bar = bar_index(lines, steps)
         pulses = np.array([around.clip.meter.signature(number).unit for number in stretch])[bar]
         onsets = (steps - lines[bar]) % np.minimum(4 * STEPS // pulses, STEPS) == 0
         for spacing in self._spacings:
@@ -163,11 +164,8 @@ class Ruling:
         chord = next((chord for begin, end, chord in around.chords if begin <= tick < end), None)
         held = chord.pitch_classes if chord else frozenset()
         is_above = self.monophonic or bool((around.others[:, ROLE] == ROLES.index("bass")).any())
-        for tones in ({key.tonic} if self.monophonic else triad, triad, held):
-            if (
-                pitches := rules.pitches[onset]
-                & np.isin(np.arange(PITCHES) % 12, list(tones & held if held else tones))
-            ).any():
+        for tones in closing_tones(key.tonic, triad, held)[0 if self.monophonic else 1 :]:  # a chord needs its triad
+            if (pitches := rules.pitches[onset] & np.isin(np.arange(PITCHES) % 12, list(tones))).any():
                 return onset, pitches if is_above else self._on_its_root(pitches, chord.root if chord else key.tonic)
         return None
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..music.clip import Clip
 from ..music.encoded import DURATION, DURATIONS, ONSET, between, merge
-from ..music.grid import STEP, STEPS, bar_line_before
+from ..music.grid import STEP, STEPS, bar_index, bar_line_before
 from ..music.note import Note
 from ..music.progression import Progression, beat_lines, to_chord_track
 from .company import Company
@@ -79,7 +79,7 @@ class Surroundings:
             hidden |= ~in_gap  # on an empty track, silence says nothing about what is wanted
         elif self.shown[-1, ONSET] < self.line(stretch.start):
             hidden |= np.array(window) >= stretch.start  # nor does the silence after a part's end
-        own = own[~hidden[np.searchsorted(lines, own[:, ONSET], side="right") - 1]]
+        own = own[~hidden[bar_index(lines, own[:, ONSET])]]
         origin, first = np.array([lines[0], 0, 0]), stretch.start - window.start
         others = between(self.others, lines[0], lines[-1]) - np.append(origin, 0)
         company = Company(others, to_chord_track(self.chords, beat_lines(lines * STEP)))

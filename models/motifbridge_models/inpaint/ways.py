@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..music.encoded import DURATION, DURATIONS, ONSET, PITCH
-from ..music.grid import STEPS
+from ..music.grid import STEPS, bar_index
 from ..music.kit import HAT, KICK, KIT_PIECES, PERCUSSION, PIECE_OF_PITCH, SNARE
 
 _SHARES = (0.03, 0.15, 0.3, 0.45, 0.6, 0.8)
@@ -82,7 +82,7 @@ def way_of(notes: np.ndarray, bar_lines: np.ndarray, drums: bool, instrument: in
     """Of encoded notes, of which there is at least one, and all between the first and last of `bar_lines`."""
     is_top = np.append(np.diff(notes[:, ONSET]) > 0, True)
     onsets, beats = notes[is_top, ONSET], (bar_lines[-1] - bar_lines[0]) / STEPS
-    bar = np.searchsorted(bar_lines, onsets, side="right") - 1
+    bar = bar_index(bar_lines, onsets)
     place = onsets - bar_lines[bar]
     way = Way().having(
         instrument=instrument,

@@ -10,7 +10,7 @@ from ..decoding.takes import FIRST_DEPARTING_SEED
 from ..music.encoded import ONSET, PITCH, encode
 from ..music.errors import MotifbridgeError
 from ..music.feel import Feel, without_clashes
-from ..music.grid import STEP, STEPS
+from ..music.grid import STEP, STEPS, bar_index
 from ..music.line import legato_limited
 from ..music.note import Note, in_order
 from ..runtime.batching import Arrays
@@ -74,7 +74,7 @@ class Development:
         ground, unit = self.ground, self.subject.bars
         form = layout.planned(self.plan, layout.open_slots(ground.bar_lines, unit), unit, self.bars)
         stay = [bar + offset for bar in (0, *(bar for bar, _ in form)) for offset in range(unit)]
-        movable = ~np.isin(np.searchsorted(ground.bar_lines, line[:, ONSET], side="right") - 1, stay)
+        movable = ~np.isin(bar_index(ground.bar_lines, line[:, ONSET]), stay)
         movable[-1] = False
         line = resolved(line, ground, movable)
         return layout.without_strays(line, form, ground, unit) if self.plan else line

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..music.cadence import closing_tones
 from ..music.encoded import PITCHES
 from ..music.friction import DISPLACED, FREE
 from ..music.grid import STEPS
@@ -67,13 +68,13 @@ class Ground:
         return CHORD_PULL * self.chord_tones(onsets) * np.isin(onsets, self.strong)[:, None]
 
     def closing_pitches(self, onset: int) -> list[np.ndarray]:
-        """From the best ending to the least: the tonic, unless the last chord lacks it; its triad; any chord tone."""
+        """Masks [PITCHES] for a last note that starts there, from the best ending to any that is allowed."""
         end = self.bar_lines[-1:]
-        allowed, chord = self.allowed(np.array([onset]), end)[0], self.chord_tones(end - 1)[0]
-        chord = chord if chord.any() else allowed
-        degree = (_CLASSES - self.tonic) % 12
-        triad = np.isin(degree, (0, 3 if self.minor else 4, 7))
-        return [allowed & chord & (degree == 0), allowed & chord & triad, allowed & chord, allowed]
+        allowed = self.allowed(np.array([onset]), end)[0]
+        chord = set(np.flatnonzero(self.harmony[(end[0] - 1) // CELL]).tolist())
+        triad = {(self.tonic + step) % 12 for step in (0, 3 if self.minor else 4, 7)}
+        choices = closing_tones(self.tonic, triad, chord)
+        return [*(allowed & np.isin(_CLASSES, list(tones)) for tones in choices), allowed]
 
     @cached_property
     def free_rows(self) -> tuple[np.ndarray, np.ndarray]:

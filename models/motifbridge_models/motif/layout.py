@@ -8,6 +8,7 @@ import numpy as np
 
 from ..music.encoded import ONSET, PITCH
 from ..music.errors import MotifbridgeError, quoted
+from ..music.grid import bar_index
 from .ground import Ground
 from .labeller import KINDS, SCANNED_BARS, cut, variants_after
 from .tokens import FREE, LAYOUT_GAIN, region_of
@@ -66,7 +67,7 @@ def without_strays(line: np.ndarray, form: Layout, ground: Ground, unit: int) ->
         if stray is None:
             break
         start, onsets = bar_lines[stray], np.append(line[:, ONSET], bar_lines[-1])
-        in_free_bar = ~np.isin(np.searchsorted(bar_lines, grid, side="right") - 1, list(planned_bars))
+        in_free_bar = ~np.isin(bar_index(bar_lines, grid), list(planned_bars))
         places = grid[in_free_bar & (grid >= start) & (grid < bar_lines[stray + unit]) & ~np.isin(grid - start, own)]
         # The smallest move, on the eighth-note grid if there is one, and as late in the bar as may be.
         fits = ground.allowed(places)  # [places, PITCHES]
@@ -74,7 +75,7 @@ def without_strays(line: np.ndarray, form: Layout, ground: Ground, unit: int) ->
             (abs(place - onsets[note]) + 12 * (place % 12 > 0), -note, place)
             for note in np.flatnonzero(np.isin(onsets[:-1] - start, own))
             for place in places[(places > onsets[note - 1]) & (places < onsets[note + 1]) & fits[:, line[note, PITCH]]]
-            if np.searchsorted(bar_lines, onsets[note], side="right") - 1 not in planned_bars
+            if bar_index(bar_lines, onsets[note]) not in planned_bars
         ]
         if not moves:
             form = [*form, *(found for found in variants_after(line, bar_lines, 0, unit) if found[0] == stray)]

@@ -24,9 +24,10 @@ from ..decoding.blocks import (
     extended,
     rows,
 )
-from ..music.encoded import DURATIONS, PITCHES
+from ..decoding.note_heads import interval, places_of
+from ..music.encoded import DURATIONS, INTERVALS, PITCHES
 from . import tokens
-from .heads import INTERVALS, NOTE_SIZES, PitchScores, interval
+from .heads import NOTE_SIZES, PitchScores
 from .tokens import CELL, ECHO_BARS, FARTHEST, FREE, LONG_AGO, MASK_INDEX, PLACE, PLACES, REACH, REGION, REGIONS
 
 _PERIODS_IN_BARS = (1 / 4, 1 / 2, 1, 2, 4, 8, 16, 64)
@@ -172,8 +173,7 @@ class PhraseNetwork(nn.Module):
         plain, landing, echo = (
             self.distance_head(gelu(hidden)).float().split([FARTHEST, PLACES, len(ECHO_BARS)], dim=-1)
         )
-        landings = step.onset[..., None] + self.distances
-        places = given["times"][..., PLACE].gather(1, landings.flatten(1)).view_as(landings)
+        places = places_of(step.onset[..., None] + self.distances, given["times"][..., PLACE])
         echoed = (2 * echo[..., None] * (reading.echo_distances[..., None] == self.distances)).sum(dim=2)
         return plain + landing.gather(2, places) + echoed, hidden
 

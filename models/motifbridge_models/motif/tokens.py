@@ -6,8 +6,8 @@ from math import log2
 
 import numpy as np
 
-from ..music.encoded import DURATION, ONSET, PITCH
-from ..music.grid import STEPS
+from ..music.encoded import DURATION, ONSET, PITCH, WIDEST_INTERVAL
+from ..music.grid import STEPS, bar_index
 from ..runtime.batching import Arrays
 from .labeller import KINDS
 
@@ -33,7 +33,7 @@ def region_of(kind: str) -> int:
 
 def place_in_bar(onsets: np.ndarray, bar_lines: np.ndarray) -> np.ndarray:
     """[onsets, (step in the bar, the bar's length in eighths, the bar's index)]; the outer bars repeat."""
-    bar = np.clip(np.searchsorted(bar_lines, onsets, side="right") - 1, 0, len(bar_lines) - 2)
+    bar = np.clip(bar_index(bar_lines, onsets), 0, len(bar_lines) - 2)
     length = bar_lines[bar + 1] - bar_lines[bar]
     return np.stack([(onsets - bar_lines[bar]) % length % PLACES, np.minimum(length // 12, 15), bar], axis=1)
 
@@ -41,7 +41,9 @@ def place_in_bar(onsets: np.ndarray, bar_lines: np.ndarray) -> np.ndarray:
 def note_fields(line: np.ndarray, bar_lines: np.ndarray) -> np.ndarray:
     """[notes, (place, bar length, pitch, duration, distance to the next onset, interval from the last)]"""
     distances = np.diff(line[:, ONSET], append=bar_lines[-1]).clip(0, FARTHEST)
-    intervals = np.diff(line[:, PITCH], prepend=line[:1, PITCH]).clip(-24, 24) + 24
+    intervals = (
+        np.diff(line[:, PITCH], prepend=line[:1, PITCH]).clip(-WIDEST_INTERVAL, WIDEST_INTERVAL) + WIDEST_INTERVAL
+    )
     place = place_in_bar(line[:, ONSET], bar_lines)[:, :2]
     return np.column_stack([place, line[:, PITCH], line[:, DURATION], distances, intervals])
 

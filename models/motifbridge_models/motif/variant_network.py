@@ -8,8 +8,9 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, gelu
 
 from ..decoding.blocks import Block, Fields, Heads, Memory, Rotary, Tensors, barred, embedding, rows
-from ..music.encoded import PITCHES
-from .heads import INTERVALS, NOTE_SIZES, PitchScores, interval
+from ..decoding.note_heads import interval
+from ..music.encoded import INTERVALS, PITCHES
+from .heads import NOTE_SIZES, PitchScores
 from .labeller import KINDS
 from .tokens import FARTHEST, PLACES, VARIANT_REACH
 

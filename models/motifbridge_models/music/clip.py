@@ -6,23 +6,37 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, repeat
+from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from .errors import MotifbridgeError, quoted
 from .files import write_user_file
-from .meter import EARLY, MAX_TICK, QUARTER, Meter
+from .meter import EARLY, MAX_TICK, Meter
 from .note import Note, in_order
 from .section import Section
-from .track import ROLES, Role, Track, are_in_order
+from .track import MAX_NOTES, ROLES, Role, Track, are_in_order, closing_bar_line
 
 if TYPE_CHECKING:
     from .key import Key
     from .midi.source import Source, Wanted
     from .progression import Progression
 
-MAX_NOTES = 200_000
 DEFAULT_TEMPO = 120.0
+
+
+class Changes(TypedDict, total=False):
+    """A clip's fields, as `Clip.changed` takes them."""
+
+    tracks: tuple[Track, ...]
+    meter: Meter
+    length: int
+    tempo: float | None
+    progression: Progression
+    sections: tuple[Section, ...]
+    open_ended: bool
+    key_signature: Key | None
+    source: Source | None
 
 
 @dataclass(frozen=True, init=False)
@@ -75,10 +89,9 @@ class Clip:
         open_ended = length is None
         if length is None:
             length = closing_bar_line((note for track in tracks for note in track.notes), meter)
-        if not 0 <= length <= MAX_TICK:
-            raise MotifbridgeError(f"length is {length}; use 0 to {MAX_TICK} ticks", "limit")
         clip = object.__new__(cls)
         vars(clip).update(tracks=tracks, meter=meter, length=length, tempo=tempo, open_ended=open_ended, source=source)
+        clip._check_timing()
         return clip
 
     @property
@@ -112,18 +125,33 @@ class Clip:
         """How many bars the clip reaches into, from bar 1."""
         return self.meter.bar_at(self.length - 1)
 
-    def changed(self, *, parts: Sequence[tuple[Note, ...]] | None = None, **fields: Any) -> Clip:
-        """A copy with other fields. `parts` gives the tracks other notes, which are not checked again."""
+    def changed(self, *, parts: Sequence[tuple[Note, ...]] | None = None, **changes: Unpack[Changes]) -> Clip:
+        """A copy with other fields, checked as a new clip's are. `parts` gives the tracks other notes."""
+        if unknown := changes.keys() - Changes.__optional_keys__:
+            raise TypeError(f"a clip has no field {min(unknown)!r}")
         if parts is not None:
-            tracks = chain(self.tracks, repeat(Track()))
-            fields["tracks"] = tuple(t if t.notes is n else replace(t, notes=n) for n, t in zip(parts, tracks))  # noqa: B905
-        if "length" in fields:
-            fields.setdefault("open_ended", False)
+            pairs = zip(parts, chain(self.tracks, repeat(Track())), strict=False)
+            changes["tracks"] = tuple(
+                track if track.notes is new else replace(track, notes=new) for new, track in pairs
+            )
+        if "length" in changes:
+            changes.setdefault("open_ended", False)
         copy = object.__new__(Clip)
-        vars(copy).update(vars(self), **fields)
-        if "tracks" in fields:
+        vars(copy).update(vars(self), **changes)
+        if "tracks" in changes:
+            checked = {id(track.notes) for track in self.tracks}
+            vars(copy)["tracks"] = tuple(_checked_track(t, id(t.notes) in checked) for t in copy.tracks)
             vars(copy).pop("roles", None)
+        copy._check_timing()
         return copy
+
+    def _check_timing(self) -> None:
+        if not isinstance(self.meter, Meter):
+            raise MotifbridgeError(f'meter is {quoted(self.meter)}; use a Meter, such as Meter.parse("6/8")')
+        if not 0 <= self.length <= MAX_TICK:
+            raise MotifbridgeError(f"length is {self.length}; use 0 to {MAX_TICK} ticks", "limit")
+        if self.tempo is not None and not 0 <= self.tempo < inf:
+            raise MotifbridgeError(f"tempo is {self.tempo}; use quarter notes a minute, or None")
 
     def with_part(self, part: int, notes: tuple[Note, ...]) -> Clip:
         return self.changed(parts=(*self.parts[:part], notes, *self.parts[part + 1 :]))
@@ -166,8 +194,8 @@ class Clip:
             )
             for track in self.tracks
         )
-        dropped = {"progression": (), "sections": (), "source": None}
-        return self.changed(tracks=tracks, meter=self.meter.from_bar(first_bar), length=end - start, **dropped)
+        meter = self.meter.from_bar(first_bar)
+        return self.changed(tracks=tracks, meter=meter, length=end - start, progression=(), sections=(), source=None)
 
     @classmethod
     def read(cls, path: str | Path, track: Wanted = None) -> Clip:
@@ -175,27 +203,38 @@ class Clip:
 
         It is a name, a role or a number from 1. A list of those, or "all", gives the first parts.
         """
-        from .midi.read import read_clip
+        from .midi.read import read_bytes  # numpy is slow to import, and `--help` needs none
 
-        return read_clip(Path(path), track)
+        try:
+            return cls.from_bytes(read_bytes(Path(path)), track)
+        except MotifbridgeError as error:
+            raise MotifbridgeError(f"cannot read {Path(path)}: {error}", error.code) from None
+
+    @classmethod
+    def from_bytes(cls, data: bytes, track: Wanted = None) -> Clip:
+        """As `read`, from the bytes of a file."""
+        from .midi.read import read_contents
+
+        file = read_contents(data, track)
+        clip = cls.of(file.tracks, meter=file.meter, length=file.length, tempo=file.tempo, source=file.source)
+        return clip.changed(sections=file.sections, key_signature=file.key_signature, open_ended=True)
 
     def write(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Writes a MIDI file, keeping all else from the file that the clip was read from."""
+        write_user_file(Path(path), self.to_bytes(), overwrite)
+
+    def to_bytes(self) -> bytes:
+        """What `write` puts in the file."""
+        from .midi.contents import Contents
         from .midi.write import file_bytes
 
-        write_user_file(Path(path), file_bytes(self), overwrite)
-
-
-def closing_bar_line(notes: Iterable[Note], meter: Meter) -> int:
-    """The bar line after the last note. A release that trails over a bar line opens no bar."""
-    last = max((max(note.start, note.end - QUARTER // 4 - 1) for note in notes), default=-1)
-    return max(meter.start(meter.bar_at(last) + 1), 0)
+        return file_bytes(Contents(self.tracks, self.meter, self.length, self.tempo, self.sections, self.source))
 
 
 _RANGES = ((0, 127), (-MAX_TICK, MAX_TICK), (1, MAX_TICK), (1, 127))
 
 
-def _checked_track(track: Track) -> Track:
+def _checked_track(track: Track, notes_are_checked: bool = False) -> Track:
     if track.role not in (None, *ROLES):
         raise MotifbridgeError(f"a track's role is {quoted(track.role)}; use {', '.join(ROLES)}, or None")
     if track.instrument not in (None, *range(128)):
@@ -204,7 +243,7 @@ def _checked_track(track: Track) -> Track:
         )
     if not are_in_order(track.pedal):
         raise MotifbridgeError(f"a track's pedal is {quoted(track.pedal)}; use pairs of ticks, down and up, in order")
-    if _are_plain(track.notes) and isinstance(track.pedal, tuple):
+    if (notes_are_checked or _are_plain(track.notes)) and isinstance(track.pedal, tuple):
         return track
     return replace(track, notes=in_order(map(_checked, track.notes)), pedal=tuple((d, u) for d, u in track.pedal))
 

@@ -9,6 +9,8 @@ from .meter import Meter
 from .note import Note
 
 PITCHES = 128
+WIDEST_INTERVAL = 24  # the networks tell intervals apart up to two octaves either way
+INTERVALS = 2 * WIDEST_INTERVAL + 1
 DURATIONS = np.array([2, 3, 4, 6, 8, 9, 12, 16, 18, 24, 30, 36, 42, 48, 60, 72, 84, 96, 120, 144, 168, 192, 288, 384])
 _DURATION_EDGES = np.sqrt(DURATIONS[1:] * DURATIONS[:-1]) * STEP
 

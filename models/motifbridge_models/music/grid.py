@@ -26,13 +26,18 @@ def bar_steps(meter: Meter, bars: int, first_bar: int = 1) -> np.ndarray:
     return np.array([meter.start(bar) // STEP for bar in range(first_bar, first_bar + bars + 1)])
 
 
+def bar_index(bar_lines: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """The bar, from 0, in which each time lies; -1 before the first line. Both count ticks, or both steps."""
+    return np.searchsorted(bar_lines, times, side="right") - 1
+
+
 def bar_line_before(ticks: np.ndarray, meter: Meter) -> np.ndarray:
     """The tick at which each one's bar starts."""
     if len(meter.signatures) == 1 or not len(ticks):
         return ticks - ticks % meter.signatures[0].ticks
     bars = range(meter.bar_at(int(ticks.min())), meter.bar_at(int(ticks.max())) + 1)
     lines = np.array([meter.start(bar) for bar in bars])
-    return lines[np.searchsorted(lines, ticks, side="right") - 1]
+    return lines[bar_index(lines, ticks)]
 
 
 def snap(starts: np.ndarray, meter: Meter) -> np.ndarray:

@@ -7,6 +7,7 @@ fifth, and whether something new or something remembered begins. The best run of
 import numpy as np
 
 from .encoded import DURATION, DURATIONS, ONSET, PITCH
+from .grid import bar_index
 
 _LONGEST = 16
 _LENGTH_COST = {4: 0.0, 8: 0.0, 6: 0.7, 2: 1.3, 12: 0.7, 16: 0.7, 10: 0.9}
@@ -38,7 +39,7 @@ def _strengths(notes: np.ndarray, bar_lines: np.ndarray) -> np.ndarray:
     """[bars - 1], one for each inner bar line, in standard deviations."""
     bars, lengths = len(bar_lines) - 1, np.diff(bar_lines)
     onsets, lowest, sizes = np.unique(notes[:, ONSET], return_index=True, return_counts=True)
-    bar = np.searchsorted(bar_lines, onsets, side="right") - 1
+    bar = bar_index(bar_lines, onsets)
     top, bottom = notes[lowest + sizes - 1], notes[lowest]
 
     def most(values: np.ndarray) -> np.ndarray:

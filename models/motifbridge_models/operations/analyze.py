@@ -14,7 +14,7 @@ from ..music.line import top_line
 from ..music.phrases import phrase_ends
 from ..music.progression import progression_text
 from ..music.take import Ask, Take
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 from .groove_words import feel_in_words
 
 _LISTED = 120  # entries in a list, so that the answer fits one datagram

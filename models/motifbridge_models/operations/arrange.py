@@ -14,7 +14,7 @@ from ..music.note import Note
 from ..music.progression import bars_in
 from ..music.take import Ask, Take
 from ..music.track import ROLES, Role, Track
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 from .band.direction import Direction
 from .band.harmony import keyed, with_given_chords
 from .band.session import Session, write_together

@@ -19,7 +19,7 @@ from ..music.meter import QUARTER
 from ..music.note import Note
 from ..music.progression import TONES, Progression, beat_lines, from_chord_track, overlaid, to_chord_track
 from ..music.track import Role
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 
 __all__ = ["coloured", "notes_that_stay", "plan_chords"]
 

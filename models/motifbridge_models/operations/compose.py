@@ -12,7 +12,7 @@ from ..music.note import Note, pitch_name
 from ..music.progression import progression_text
 from ..music.take import Ask, Take, whole_span
 from ..music.track import Role
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 from ..text.mood import Mood
 from .arrange import arranged, bars_for, parse_added, with_new_tracks
 from .band.direction import Direction

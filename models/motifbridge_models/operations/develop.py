@@ -9,7 +9,7 @@ from ..music.clip import Clip
 from ..music.key import Key
 from ..music.progression import progression_text
 from ..music.take import Ask, Take, whole_span
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 from .hearing import key_and_chords
 
 

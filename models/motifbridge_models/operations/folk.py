@@ -20,7 +20,7 @@ from ..music.line import legato_limited, top_line
 from ..music.meter import EARLY
 from ..music.note import Note, in_order
 from ..music.take import Ask, Take, octaves_towards, whole_span
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 
 _DEFAULT_BARS, _LONGEST_MOTIF_BARS, _LONGEST_TUNE_BARS = 16, 4, 1024
 _CORPUS_MIDDLE = 67  # with gong on C

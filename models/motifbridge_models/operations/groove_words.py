@@ -2,16 +2,17 @@
 
 import numpy as np
 
+from ..music.grid import bar_index
+from ..music.kit import KICKS, SNARES
 from ..music.meter import EARLY, QUARTER, Meter
 
-_KICKS, _SNARES = (35, 36), (37, 38, 39, 40)  # General MIDI
 _STRAIGHT_UP_TO = 0.54  # where the second of a pair falls, as drum machines count: a half is straight
 _SAME_PLACE = 6  # ticks, as a file of low resolution rounds
 
 
 def feel_in_words(notes: np.ndarray, meter: Meter, bar_lines: np.ndarray, drums: bool) -> str:
     """As in "backbeat, sixteenths swung 58%, quantised, one velocity". `notes` is [notes, 4], in ticks."""
-    bar = (np.searchsorted(bar_lines, notes[:, 1] + EARLY // 2, side="right") - 1).clip(0)
+    bar = (bar_index(bar_lines, notes[:, 1] + EARLY // 2)).clip(0)
     in_bar, signature = notes[:, 1] - bar_lines[bar], meter.signature(1)
     words = _beat(notes[:, 0], in_bar, len(np.unique(bar))) if drums and signature == (4, 4) else []
     words.append("compound time" if signature.pulse % 9 == 0 else _subdivision(in_bar % QUARTER / QUARTER))
@@ -27,7 +28,7 @@ def feel_in_words(notes: np.ndarray, meter: Meter, bar_lines: np.ndarray, drums:
 def _beat(pitches: np.ndarray, in_bar: np.ndarray, bars: int) -> list[str]:
     beat, on_beat = (in_bar + EARLY) // QUARTER % 4, (in_bar + EARLY) % QUARTER < 2 * EARLY
     kick, snare = (
-        np.bincount(beat[on_beat & np.isin(pitches, drum)], minlength=4) > 0.6 * bars for drum in (_KICKS, _SNARES)
+        np.bincount(beat[on_beat & np.isin(pitches, drum)], minlength=4) > 0.6 * bars for drum in (KICKS, SNARES)
     )
     found = {
         "four on the floor": kick.all(),

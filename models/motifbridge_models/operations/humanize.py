@@ -18,11 +18,12 @@ from ..harmony.reading import read_chords
 from ..music.clip import DEFAULT_TEMPO, Clip
 from ..music.errors import MotifbridgeError
 from ..music.genre import Genre
+from ..music.grid import bar_index
 from ..music.key import Key
 from ..music.meter import QUARTER
 from ..music.take import Ask, Take, whole_span
 from ..music.track import Role, Track
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 
 MAX_NOTES_IN_TAKES = 1_000_000
 
@@ -123,7 +124,7 @@ def _loudness(one: Musician, energies: np.ndarray) -> np.ndarray:
     lines = np.array([one.part.meter.start(bar) for bar in range(1, len(energies) + 2)])
     steps = np.diff(energies, append=energies[-1])
     starts = one.part.written[:, 1].clip(0, lines[-1] - 1)
-    bar = np.searchsorted(lines, starts, side="right") - 1
+    bar = bar_index(lines, starts)
     energy = energies[bar] + (steps * (np.abs(steps) <= _SWELL))[bar] * (starts - lines[bar]) / np.diff(lines)[bar]
     return _LEVELS[one.player.role] + _ENERGY_RANGE * (energy - 0.5) - one.part.notes[:, 3].mean()
 

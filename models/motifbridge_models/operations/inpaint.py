@@ -14,7 +14,7 @@ from ..music.feel import without_clashes
 from ..music.note import in_order, pitch_name
 from ..music.progression import bars_in
 from ..music.take import Ask, Take
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 from .band.direction import Direction
 from .band.harmony import keyed, with_given_chords
 from .band.session import Session

@@ -22,7 +22,7 @@ from ..music.line import legato_limited, top_line
 from ..music.meter import EARLY, QUARTER, Meter
 from ..music.note import Note
 from ..music.take import Ask
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 
 _MIDDLE, _HALF_RANGE = 70, 10
 _MOTIF_BARS, _FEWEST_NOTES = 2, 3

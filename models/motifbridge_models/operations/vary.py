@@ -22,7 +22,7 @@ from ..music.line import legato_limited
 from ..music.meter import EARLY
 from ..music.note import Note, in_order
 from ..music.take import Ask, Take, whole_span
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 from .hearing import context_chords
 
 _CHROMATIC = frozenset(range(12))

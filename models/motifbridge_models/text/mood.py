@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ..music.key import MODES, Key
-from ..runtime.runner import Runners
+from ..runtime.runners import Runners
 from .emotion.reading import Emotion, read_emotion, telling_words
 from .prompt.reading import Reading
 

@@ -15,7 +15,8 @@ import torch
 
 from ..music.errors import MotifbridgeError
 from ..runtime.batching import Arrays
-from ..runtime.runner import Runner, Runners, read_weights
+from ..runtime.runner import Runner, read_weights
+from ..runtime.runners import Runners
 from ..runtime.torch_runner import TorchRunner, built
 from ..runtime.traced import WEIGHT, Traced
 

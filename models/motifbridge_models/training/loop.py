@@ -54,7 +54,9 @@ class Run:
 
 
 @dataclass
-class Progression:
+class RunState:
+    """How far a run has come."""
+
     preset: str
     seconds: float = 0.0
     updates: int = 0
@@ -100,7 +102,7 @@ class Trainer:
         torch.set_num_threads(1 if cuda else run.threads)
         torch.manual_seed(run.seed)
         self.network = recipe.network(recipe.presets[run.preset]).to(run.device)
-        self.progression = Progression(run.preset)
+        self.state = RunState(run.preset)
         self.checkpoint = run.out / "checkpoint.pt"
         # bfloat16 is twice as fast where the processor has it, and far slower where it is emulated.
         self.half = torch.cuda.is_bf16_supported(False) if cuda else torch.cpu._is_avx512_bf16_supported()
@@ -121,7 +123,7 @@ class Trainer:
 
     def fit(self, training: Sequence[Arrays], validation: Sequence[Arrays]) -> float:
         """Trains until the time is spent, keeps the weights that validate best, and returns their loss."""
-        state = self.progression
+        state = self.state
         self.recipe.prime(self.network, training)
         held_out = self.recipe.batches(validation, np.random.default_rng(0))
         checks = [
@@ -148,7 +150,7 @@ class Trainer:
 
     def _updates(self, training: Sequence[Arrays]) -> Iterator[list[Tensors]]:
         workers = self.run.threads - 1 if self.run.device == "cuda" else 0
-        stream = _Updates(self.recipe, training, [self.run.seed, self.progression.updates])
+        stream = _Updates(self.recipe, training, [self.run.seed, self.state.updates])
         recent, rng = deque[list[Tensors]](maxlen=self.recipe.replayed), Random(self.run.seed)
         for groups in DataLoader(stream, batch_size=None, num_workers=workers, pin_memory=workers > 0):
             yield (on_device := list(map(self._on_device, groups)))
@@ -161,7 +163,7 @@ class Trainer:
 
     def _spent(self) -> float:
         """The share of the budget that is used."""
-        state, run = self.progression, self.run
+        state, run = self.state, self.run
         return max(state.seconds / 60 / run.minutes if run.minutes else 1, state.updates / (run.updates or inf))
 
     def _loss(self, group: Tensors) -> torch.Tensor:
@@ -169,8 +171,8 @@ class Trainer:
             return self.network.loss(group)
 
     def _update(self, groups: list[Tensors], spent: float) -> float:
-        self.progression.updates += 1
-        rate = min(self.progression.updates / _WARM_UP_UPDATES, 1, 0.02 + (1 - spent) / 0.7)
+        self.state.updates += 1
+        rate = min(self.state.updates / _WARM_UP_UPDATES, 1, 0.02 + (1 - spent) / 0.7)
         total = 0.0
         for group in groups:
             loss = self._loss(group) / len(groups)
@@ -184,7 +186,7 @@ class Trainer:
         return total
 
     def _check(self, groups: list[Tensors], training_losses: list[float]) -> None:
-        state = self.progression
+        state = self.state
         self.network.eval()
         with torch.no_grad():
             loss = float(np.mean([self._loss(group).item() for group in groups]))
@@ -208,13 +210,13 @@ class Trainer:
 
     def _resume(self) -> None:
         stored = torch.load(self.checkpoint, map_location=self.run.device, weights_only=True)
-        self.progression = Progression(**stored["progression"])
-        if self.progression.preset != self.run.preset:
-            raise MotifbridgeError(f"{self.run.out} holds a {self.progression.preset} run; choose another --out")
+        self.state = RunState(**stored["progression"])
+        if self.state.preset != self.run.preset:
+            raise MotifbridgeError(f"{self.run.out} holds a {self.state.preset} run; choose another --out")
         for part, state in zip((self.network, *self.optimisers), stored["parts"], strict=True):
             part.load_state_dict(state)
-        self.progression.checks_since_best = 0
-        log.info("resuming after %.1f min", self.progression.seconds / 60)
+        self.state.checks_since_best = 0
+        log.info("resuming after %.1f min", self.state.seconds / 60)
 
 
 def _optimisers(network: torch.nn.Module, recipe: Recipe, half: bool) -> list[torch.optim.Optimizer]:

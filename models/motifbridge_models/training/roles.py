@@ -8,6 +8,7 @@ import numpy as np
 from safetensors.numpy import save
 
 from ..music.files import write_whole
+from ..music.kit import KICKS, SNARES
 from ..music.meter import QUARTER
 from ..music.roles.classifier import WEIGHTS
 from ..music.roles.traits import chroma_of, drum_inputs, traits_of, tune_inputs
@@ -16,7 +17,7 @@ from .corpora.lakh import Band, load_bands
 _DRUM_WEIGHT = 5  # a song has about five pitched tracks to each of drums
 _NETWORKS, _HIDDEN = 3, 48
 _BAR = 4 * QUARTER
-_KICKS_SNARES_HATS = (35, 36, 37, 38, 39, 40, 42, 44, 46, 51)
+_KICKS_SNARES_HATS = (*KICKS, *SNARES, 42, 44, 46, 51)
 
 Example = tuple[np.ndarray, bool]
 

@@ -8,7 +8,7 @@ from ...music.clip import Clip
 from ...music.take import Ask
 from ...operations.inpaint import extend, inpaint
 from ...operations.song.material import repeated
-from ...runtime.runner import Runners
+from ...runtime.runners import Runners
 from ...training.corpora import catalogue
 from ..report import Setting, Table
 from .harmony import changes_often, stalls

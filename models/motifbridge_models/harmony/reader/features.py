@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...music.grid import bar_index
 from ...music.meter import EARLY
 from ...music.track import Role
 
@@ -46,7 +47,7 @@ def hear(parts: Sequence[np.ndarray], roles: Sequence[Role], bar_lines: np.ndarr
 
 def bar_places(bar_lines: np.ndarray, lines: np.ndarray) -> np.ndarray:
     """[beats, PLACES]"""
-    bar = np.searchsorted(bar_lines, lines[:-1], side="right") - 1
+    bar = bar_index(bar_lines, lines[:-1])
     opens, closes = bar_lines[bar], bar_lines[bar + 1]
     places = [lines[:-1] == opens, 2 * lines[:-1] == opens + closes, lines[1:] == closes]
     return np.array(places, np.float32).T

@@ -1,1 +1,1 @@
-"""MIDI files: bytes (chunks), events, the parts among them (lanes), and clips (read, write)."""
+"""MIDI files: bytes (chunks), events, the parts among them (lanes), and a clip's contents (read, write)."""

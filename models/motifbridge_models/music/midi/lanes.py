@@ -8,13 +8,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..clip import MAX_NOTES, closing_bar_line
 from ..errors import MotifbridgeError
 from ..meter import MAX_TICK, Meter
 from ..note import Note
 from ..roles import is_drums
 from ..roles.names import hint_of
-from ..track import Track
+from ..track import MAX_NOTES, Track, closing_bar_line
 from .channels import DrumSetup, is_mpe, players
 from .events import (
     CHANNEL_PREFIX,

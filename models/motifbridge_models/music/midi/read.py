@@ -1,30 +1,21 @@
-"""MIDI file to Clip."""
+"""From a MIDI file's bytes to its tracks, meter, tempo, sections and key signature."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..clip import Clip
-from ..ending import file_length
 from ..errors import MotifbridgeError
 from ..key import Key
+from ..length import file_length
 from ..meter import MAX_TICK, Meter, Signature, meter_of
 from ..section import Section
-from ..track import Role, Track
 from .chunks import parse
+from .contents import Contents
 from .events import BAR_ONE, KEY_SIGNATURE, MARKER, TIME_SIGNATURE, Events, text_of
 from .lanes import lanes_of
 from .source import Source, Wanted
 
 MAX_FILE_BYTES = 4 * 2**20
 _FIFTHS = "Cb Gb Db Ab Eb Bb F C G D A E B F# C# G# D# A#".split()  # the tonics, from seven flats up
-
-
-def read_clip(path: Path, track: Wanted) -> Clip:
-    try:
-        return clip_of(read_bytes(path), track)
-    except MotifbridgeError as error:
-        raise MotifbridgeError(f"cannot read {path}: {error}", error.code) from None
 
 
 def read_bytes(path: Path) -> bytes:
@@ -38,29 +29,18 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def clip_of(data: bytes, track: Wanted) -> Clip:
+def read_contents(data: bytes, track: Wanted) -> Contents:
     events = parse(data)
     meter = read_meter(events)
     source = Source(events, tuple(lanes_of(events, meter)), 0).choosing(track)
-    tracks = _tracks(source)
+    tracks = source.tracks
     ends = [events.tick(events.ends[lane.track]) for lane in source.lanes] or [*map(events.tick, events.ends)]
     length = file_length(tracks, meter, ends)
-    clip = Clip.of(tracks, meter=meter, length=length, tempo=read_tempo(events), source=replace(source, length=length))
     starts = [start for start in read_markers(events) if start[1] < length]
     sections = map(Section, *zip(*starts, strict=True), [*(tick for _, tick in starts[1:]), length]) if starts else ()
     first_note = min((track.notes[0].start for track in tracks if track.notes), default=0)
-    return clip.changed(sections=tuple(sections), key_signature=_key_signature(events, first_note), open_ended=True)
-
-
-def chosen_again(clip: Clip, track: Wanted, roles: Sequence[Role | None] = ()) -> Clip:
-    """A clip just as it was read, with another choice of tracks. `roles` are in the file's order."""
-    assert clip.source
-    source = clip.source.with_roles(roles).choosing(track)
-    return clip.changed(tracks=_tracks(source), source=source)
-
-
-def _tracks(source: Source) -> tuple[Track, ...]:
-    return tuple(Track() if index is None else source.lanes[index].part for index in source.order)
+    tempo, key = read_tempo(events), _key_signature(events, first_note)
+    return Contents(tracks, meter, length, tempo, tuple(sections), replace(source, length=length), key)
 
 
 def read_tempo(events: Events) -> float | None:

@@ -43,6 +43,11 @@ class Source:
             *(detect_roles([part])[0] if part.role or hint_of(part.name) else None for part in empty),
         )
 
+    @property
+    def tracks(self) -> tuple[Track, ...]:
+        """The clip's, as they were read."""
+        return tuple(Track() if index is None else self.lanes[index].part for index in self.order)
+
     def lane(self, part: int) -> Lane | None:
         index = self.order[part] if part < len(self.order) else None
         return None if index is None else self.lanes[index]

@@ -1,4 +1,4 @@
-"""Clip to MIDI file. A clip that came from a file changes only the events that differ."""
+"""From a clip's contents to a MIDI file's bytes. A clip that came from a file changes only the events that differ."""
 
 from collections import Counter
 from dataclasses import replace
@@ -6,13 +6,13 @@ from math import lcm
 
 import numpy as np
 
-from ..clip import Clip
 from ..grid import note_array
 from ..meter import QUARTER
 from ..note import Note, in_order
 from ..track import Track
 from .channels import free_channel
 from .chunks import to_bytes
+from .contents import Contents
 from .controllers import originals, restore_usual_sound
 from .edit import Edit
 from .events import (
@@ -37,7 +37,7 @@ _MAX_RESOLUTION = 2**15 - 1
 _SLOWEST = 2**24 - 1  # microseconds a quarter note
 
 
-def file_bytes(clip: Clip) -> bytes:
+def file_bytes(clip: Contents) -> bytes:
     source = clip.source or Source(Events(QUARTER, np.zeros(0, ROW), [], []), (), -1)
     known = [source.lane(part) for part in range(len(clip.tracks))]
     added = [
@@ -122,8 +122,8 @@ def _refined(events: Events, notes: list[Note]) -> Events:
     return replace(finer, origin=events.origin * factor)
 
 
-def _with_room_for_pickup(events: Events, clip: Clip) -> Edit:
-    first = min((part[0].start for part in clip.parts if part), default=0)
+def _with_room_for_pickup(events: Events, clip: Contents) -> Edit:
+    first = min((track.notes[0].start for track in clip.tracks if track.notes), default=0)
     needed = round(-clip.meter.start(clip.meter.bar_at(first)) * events.resolution / QUARTER)
     if (delay := needed - events.origin) <= 0:
         return Edit(events)
@@ -143,7 +143,7 @@ def _is_bar_one(events: Events, markers: np.ndarray) -> np.ndarray:
     return np.array([events.bodies[body] == BAR_ONE for body in events.rows["body"][markers]], bool)
 
 
-def _write_timing(edit: Edit, clip: Clip) -> None:
+def _write_timing(edit: Edit, clip: Contents) -> None:
     events = edit.events
     if not clip.source or clip.meter != read_meter(clip.source.events):
         edit.drop(events.meta_rows(TIME_SIGNATURE))
@@ -157,7 +157,7 @@ def _write_timing(edit: Edit, clip: Clip) -> None:
         edit.add_meta(0, 0, TEMPO, min(round(60e6 / clip.tempo), _SLOWEST).to_bytes(3))
 
 
-def _write_sections(edit: Edit, clip: Clip) -> None:
+def _write_sections(edit: Edit, clip: Contents) -> None:
     """As markers. One of the file's own gives way only to a section that covers its place."""
     events, wanted = edit.events, {(section.name, section.start) for section in clip.sections}
     present = set(read_markers(clip.source.events)) if clip.source else set()

@@ -16,7 +16,7 @@ from ...music.meter import EARLY, Meter
 from ...music.progression import Progression, beat_lines, from_chord_track, overlaid, parse_progression
 from ...music.pushes import starting_between
 from ...music.take import Ask
-from ...runtime.runner import Runners
+from ...runtime.runners import Runners
 from ...text.mood import Mood
 from ..chord_plan import coloured, notes_that_stay, plan_chords
 from .direction import Direction

@@ -25,7 +25,7 @@ from ...music.line import is_monophonic
 from ...music.note import Note, in_order
 from ...music.take import Ask
 from ...music.track import Track
-from ...runtime.runner import Runners
+from ...runtime.runners import Runners
 from .casting import OPENING_BARS, Casting, Hearing
 from .direction import Direction
 from .drums import with_crash, with_fill

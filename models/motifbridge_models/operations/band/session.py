@@ -20,7 +20,7 @@ from ...music.note import in_order
 from ...music.pedal import is_unplayed, pedalled
 from ...music.pushes import starting_between
 from ...music.take import Ask
-from ...runtime.runner import Runners
+from ...runtime.runners import Runners
 from ..humanize import perform
 from .direction import Direction
 from .drums import kit_for, with_crash

@@ -8,7 +8,7 @@ from ...music.errors import MotifbridgeError
 from ...music.meter import EARLY
 from ...music.take import Ask, Take, whole_span
 from ...music.track import Role, Track
-from ...runtime.runner import Runners
+from ...runtime.runners import Runners
 from ..arrange import missing_roles, with_new_tracks
 from ..band.direction import Direction
 from ..band.harmony import keyed

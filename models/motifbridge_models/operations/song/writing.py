@@ -17,7 +17,7 @@ from ...music.meter import QUARTER
 from ...music.note import Note, in_order
 from ...music.section import Section
 from ...music.take import Ask
-from ...runtime.runner import Runners
+from ...runtime.runners import Runners
 from ..band.direction import Direction
 from ..band.drums import kit_for, with_busier_hats, with_crash, with_fill
 from ..band.dynamics import velocity_for

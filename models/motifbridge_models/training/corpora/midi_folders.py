@@ -4,8 +4,9 @@ import logging
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...music.clip import Clip, closing_bar_line
+from ...music.clip import Clip
 from ...music.errors import MotifbridgeError
+from ...music.track import closing_bar_line
 from .song import Song, Split, split_of
 
 log = logging.getLogger(__name__)

@@ -10,6 +10,7 @@ from ...harmony.sheet import BASS_LINE, COUNTER, SECTIONS, TUNE, line_cells
 from ...harmony.vocabulary import FAMILIES, ROOTED, ROOTED_OF, chord_numbers
 from ...music.chord import ChordSpan
 from ...music.genre import LEARNED_GENRES
+from ...music.grid import bar_index
 from ...music.meter import EARLY, QUARTER, Meter
 from ...music.progression import beat_lines, to_chord_track
 from ...runtime.batching import Arrays
@@ -107,7 +108,7 @@ def band_phrase_starts(band: Band, bar_lines: np.ndarray) -> np.ndarray:
     """The bars on which parts enter and leave and cymbals crash, as they also do four and eight bars away."""
     signs = np.zeros(len(bar_lines) + 1)
     for lane, role in zip(band.lanes, band.roles, strict=True):
-        bar = np.searchsorted(bar_lines, lane.array[:, 1] + EARLY, side="right") - 1
+        bar = bar_index(bar_lines, lane.array[:, 1] + EARLY)
         if role == "drums":
             signs[bar[np.isin(lane.array[:, 0], _CRASHES) & (lane.array[:, 1] - bar_lines[bar] < EARLY)]] += 1
         if role != "melody":

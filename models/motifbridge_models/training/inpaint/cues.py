@@ -6,6 +6,7 @@ import numpy as np
 
 from ...inpaint.problem import CLOSES_SECTION, FILL, NO_FILL, OPENS_SECTION
 from ...music.encoded import ONSET, PITCH
+from ...music.grid import bar_index
 from ...music.kit import CRASH, PIECE_OF_PITCH, SNARE, TOM
 from ...music.track import Role
 
@@ -17,7 +18,7 @@ def bar_cues(parts: Sequence[tuple[np.ndarray, Role]], bar_lines: np.ndarray) ->
     """[bars] of the bits that a Problem has."""
     bars = len(bar_lines) - 1
     parts = [(notes[(notes[:, ONSET] >= bar_lines[0]) & (notes[:, ONSET] < bar_lines[-1])], r) for notes, r in parts]
-    bar_of = [np.searchsorted(bar_lines, notes[:, ONSET], side="right") - 1 for notes, _ in parts]
+    bar_of = [bar_index(bar_lines, notes[:, ONSET]) for notes, _ in parts]
     fills, crashes = np.zeros(bars, bool), np.zeros(bars, bool)
     for (notes, role), bar in zip(parts, bar_of, strict=True):
         if role == "drums":

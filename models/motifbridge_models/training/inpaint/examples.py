@@ -24,7 +24,7 @@ from ...inpaint.tokens import END, NO_PITCH, to_steps
 from ...inpaint.ways import Way, way_of
 from ...music.encoded import DURATION, DURATIONS, ONSET, PITCH, between, merge
 from ...music.genre import LEARNED_GENRES
-from ...music.grid import STEP, STEPS
+from ...music.grid import STEP, STEPS, bar_index
 from ...music.key import Key
 from ...music.phrases import phrase_ends
 from ...music.progression import beat_lines
@@ -114,7 +114,7 @@ def draw_exercise(piece: Piece, bars: int, rng: np.random.Generator, phrase_shar
     if not casting or lines[-1] > MAX_WINDOW_STEPS or not _plays(casting[0], lines[first : last + 1]):
         return None
     own, company = casting
-    visible = own.notes[~hidden[np.searchsorted(lines, own.notes[:, ONSET], side="right") - 1]]
+    visible = own.notes[~hidden[bar_index(lines, own.notes[:, ONSET])]]
     hidden = hidden | (not len(visible))  # on an empty track, silence says nothing about what is wanted
     target, drums = between(own.notes, lines[first], lines[last]), own.role == "drums"
 

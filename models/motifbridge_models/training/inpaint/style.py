@@ -13,7 +13,7 @@ from ...music.files import MIDI_SUFFIXES, write_user_file
 from ...runtime.runner import shipped_weights
 from ...runtime.styles import data_folder, style_path
 from ..corpora.midi_folders import read_song
-from ..loop import Progression, Run, Trainer
+from ..loop import Run, RunState, Trainer
 from .corpus import Piece, to_piece
 from .examples import batches
 from .recipe import RECIPE
@@ -52,11 +52,11 @@ def read_folder(folder: Path) -> list[Piece]:
     return pieces
 
 
-def fine_tune(pieces: list[Piece], run: Run) -> Progression:
+def fine_tune(pieces: list[Piece], run: Run) -> RunState:
     """Every sixth file is held out, and the weights that suit those best are kept."""
     trainer = Trainer(_RECIPE, run)
     trainer.fit([piece for number, piece in enumerate(pieces) if number % 6 != 1], pieces[1::6])
-    return trainer.progression
+    return trainer.state
 
 
 def train_style(folder: Path, name: str, run: Run, overwrite: bool = False) -> Path:
