@@ -13,11 +13,12 @@ _USUAL_TAKES = 8
 
 
 def example_jobs(takes: int = 1) -> Iterator[Job]:
-    """Each example, and the inpainter's likeliest take, which is chosen from a batch."""
+    """Each example, and the inpainter's two other ways: steered to a density, and choosing the likeliest of a batch."""
     for example in EXAMPLES:
         operation, parameters = OPERATIONS[example.operation], example.parameters | {"takes": takes, "seed": 1}
         yield Job.of(operation, example.clip, parameters)
         if example.operation == "inpaint":
+            yield Job.of(operation, example.clip, parameters | {"density": 0.5})
             yield Job.of(operation, example.clip, parameters | {"temperature": 0})
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import tau
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -10,9 +11,12 @@ from ..runtime.batching import FORBIDDEN
 
 Tensors = dict[str, Tensor]
 Turn = tuple[Tensor, Tensor]  # cosines and sines, each [batch, 1, positions, head width]
-Memory = tuple[
-    Tensor, Tensor
-]  # keys [batch, heads, head width, positions], values [batch, heads, positions, head width]
+
+
+class Memory(NamedTuple):
+    keys: Tensor  # [batch, heads, head width, positions]
+    values: Tensor  # [batch, heads, positions, head width]
+    slot: Tensor | None = None  # [batch, 1, 1, 1]: in a cache, the oldest position, which the next one replaces
 
 
 def barred(allowed: Tensor) -> Tensor:
@@ -20,9 +24,14 @@ def barred(allowed: Tensor) -> Tensor:
     return (1 - allowed.float()) * FORBIDDEN
 
 
+def row_at(table: Tensor, index: Tensor) -> Tensor:
+    """table [batch, n, width] at index [batch, positions, 1]."""
+    return table.gather(1, index.expand(-1, -1, int(table.shape[-1])))  # `int` keeps a size out of a traced graph
+
+
 def rows(table: Tensor, index: Tensor) -> Tensor:
     """table [batch, n, width] at index [batch, positions]."""
-    return table.gather(1, index[..., None].expand(-1, -1, table.shape[-1]))
+    return row_at(table, index[..., None])
 
 
 class Rotary(nn.Module):
@@ -56,21 +65,27 @@ class Heads(nn.Module):
 
     def forward(self, x: Tensor, turn: Turn) -> list[Tensor]:
         """Each [batch, heads, positions, head width]."""
-        shape = (x.shape[0], -1, self.sets * self.heads, self.head_width)
-        sets = list(self.project(x).reshape(shape).transpose(1, 2).split(self.heads, dim=1))
-        cos, sin = (part.to(sets[0].dtype) for part in turn)
-        return [part * cos + part @ self.swap * sin for part in sets[: self.turned]] + sets[self.turned :]
+        turned = self.project(x).unflatten(2, (self.sets * self.heads, self.head_width)).transpose(1, 2)
+        plain = []
+        if self.turned < self.sets:
+            turned, *plain = turned.split([self.turned * self.heads, *[self.heads] * (self.sets - self.turned)], dim=1)
+        cos, sin = (part.to(turned.dtype) for part in turn)
+        turned = turned * cos + turned @ self.swap * sin
+        return [*(turned.split([self.heads] * self.turned, dim=1) if self.turned > 1 else [turned]), *plain]
 
 
-def attend(queries: Tensor, memories: Sequence[Memory], mask: Tensor) -> Tensor:
-    """One softmax over several memories, which are never copied together. Returns [batch, positions, width]."""
-    scores = [queries @ keys for keys, _ in memories]
-    weights = (torch.cat(scores, dim=-1) + mask.to(scores[0].dtype)).softmax(dim=-1)
-    mixed, used = [], 0
-    for _, values in memories:
-        mixed.append(weights[..., used : used + values.shape[2]] @ values)
-        used = used + values.shape[2]
-    return sum(mixed[1:], mixed[0]).transpose(1, 2).flatten(2)
+def attend(queries: Tensor, own: Memory, mask: Tensor, memory: Memory | None = None) -> Tensor:
+    """One softmax over `memory` and then `own`, which are never copied together. Returns [batch, positions, width]."""
+    scores = queries @ own.keys
+    if memory:
+        scores = torch.cat([queries @ memory.keys, scores], dim=-1)
+    weights = (scores + mask.to(scores.dtype)).softmax(dim=-1)
+    if memory:
+        remembered = memory.values.shape[2]
+        mixed = weights[..., :remembered] @ memory.values + weights[..., remembered:] @ own.values
+    else:
+        mixed = weights @ own.values
+    return mixed.transpose(1, 2).flatten(2)
 
 
 class FeedForward(nn.Sequential):
@@ -100,27 +115,32 @@ class Block(nn.Module):
     ) -> tuple[Tensor, Memory]:
         """With a `cache`, x is one new position, and it pushes the oldest out."""
         queries, keys, values = self.heads(self.norm(x), turn)
-        own = extended(cache, (keys.transpose(2, 3), values))
-        x = x + self.dropout(self.merge(attend(queries * self.scale, [memory, own] if memory else [own], mask)))
+        own = extended(cache, Memory(keys.transpose(2, 3), values))
+        x = x + self.dropout(self.merge(attend(queries * self.scale, own, mask, memory)))
         return x + self.dropout(self.feed_forward(x)), own
 
 
 def extended(cache: Memory | None, new: Memory) -> Memory:
-    if cache is None:
+    """The cache is a ring: each key has been turned by its time, so attention does not mind their order."""
+    if cache is None or cache.slot is None:
         return new
-    return torch.cat([cache[0][..., 1:], new[0]], dim=3), torch.cat([cache[1][:, :, 1:], new[1]], dim=2)
+    heads, head_width = map(int, cache.keys.shape[1:3])
+    keys = cache.keys.scatter(3, cache.slot.expand(-1, heads, head_width, -1), new.keys)
+    return Memory(keys, cache.values.scatter(2, cache.slot.expand(-1, heads, -1, head_width), new.values), cache.slot)
 
 
 def read_caches(state: Tensors, layers: int) -> tuple[Tensor, list[Memory]]:
     """The mask [batch, 1, 1, reach] once this step has joined the caches, and the caches."""
-    mask = nn.functional.pad(state["seen"][:, 1:], (0, 1))[:, None, None]
-    return mask, [(state[f"keys_{layer}"], state[f"values_{layer}"]) for layer in range(layers)]
+    slot = state["slot"]
+    caches = [Memory(state[f"keys_{layer}"], state[f"values_{layer}"], slot) for layer in range(layers)]
+    return state["seen"].scatter(3, slot, slot * 0.0), caches
 
 
 def next_caches(mask: Tensor, caches: list[Memory]) -> Tensors:
-    state = {"next_seen": mask[:, 0, 0]}
-    for layer, (keys, values) in enumerate(caches):
-        state |= {f"next_keys_{layer}": keys, f"next_values_{layer}": values}
+    assert caches[0].slot is not None
+    state = {"next_seen": mask, "next_slot": (caches[0].slot + 1).fmod(int(mask.shape[3]))}
+    for layer, cache in enumerate(caches):
+        state |= {f"next_keys_{layer}": cache.keys, f"next_values_{layer}": cache.values}
     return state
 
 

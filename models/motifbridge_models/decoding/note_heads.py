@@ -1,10 +1,9 @@
 """How a network that writes a note a step scores its candidates: a pitch by class and interval, a time by its place."""
 
+import torch
 from torch import Tensor
 
 from ..music.encoded import INTERVALS, PITCHES, WIDEST_INTERVAL
-
-_OCTAVES = -(-PITCHES // 12)
 
 
 def interval(pitch: Tensor, reference: Tensor) -> Tensor:
@@ -14,7 +13,7 @@ def interval(pitch: Tensor, reference: Tensor) -> Tensor:
 
 def by_pitch_class(scores: Tensor) -> Tensor:
     """scores [batch, steps, 12] to [batch, steps, PITCHES]"""
-    return scores.repeat(1, 1, _OCTAVES)[..., :PITCHES]
+    return scores.index_select(2, torch.arange(PITCHES, device=scores.device).fmod(12))
 
 
 def by_interval(scores: Tensor, intervals: Tensor) -> Tensor:
@@ -22,9 +21,9 @@ def by_interval(scores: Tensor, intervals: Tensor) -> Tensor:
 
     scores [batch, steps, references * INTERVALS], intervals [batch, steps, references, PITCHES]
     """
-    return scores.reshape(*intervals.shape[:3], INTERVALS).gather(3, intervals).sum(dim=2)
+    return scores.unflatten(2, (-1, INTERVALS)).gather(3, intervals).sum(dim=2)
 
 
 def places_of(landings: Tensor, places: Tensor) -> Tensor:
     """The place in its bar of each possible next onset. landings [batch, steps, distances], places [batch, time]"""
-    return places.gather(1, landings.flatten(1)).view_as(landings)
+    return places.gather(1, landings.flatten(1)).unflatten(1, (-1, int(landings.shape[2])))

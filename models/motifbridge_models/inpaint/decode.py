@@ -12,7 +12,7 @@ from ..runtime.runner import Runner
 from .echo_sources import DECAYS, ECHOES, HITS, NO_SOURCE
 from .problem import Problem, transposed
 from .rules import Rules
-from .tokens import DISTANCES, END, REACH, from_steps
+from .tokens import DISTANCES, END, REACH, Cursor, from_steps
 
 _HEADS = {
     "pitch_noise": (PITCHES, 0.05),
@@ -43,23 +43,26 @@ def decode(
         rows = [list(distinct).index(id(problem)) for problem in problems]
         given = {name: array[rows] for name, array in given.items()}
     shifts = [0 if problem.drums else shift for problem, shift in zip(problems, transpositions, strict=True)]
-    tables = {rule: rule.tables(shift) for rule, shift in dict(zip(rules, shifts, strict=True)).items()}
+    is_steered = any(rule.is_steered for rule in rules)
+    tables = {rule: rule.tables(shift, is_steered) for rule, shift in dict(zip(rules, shifts, strict=True)).items()}
     given |= stack([tables[rule] for rule in rules])
     noise = noise_blocks(seeds, temperature, {name: (size, 0) for name, (size, _) in _HEADS.items()}, stream)
     if departs:
         noise = chain(islice(noise_blocks(seeds, temperature, _HEADS, stream), 2), islice(noise, 2, None))
-    tokens = runner.decode("step", given, _first_state(runner, given["opening"]), noise)
+    state = _first_state(runner, given["opening"])
+    if is_steered:
+        state["free_at"] = np.zeros((len(seeds), 1, PITCHES), np.int64)  # when each pitch of a kept rhythm is over
+    tokens = runner.decode("steered_step" if is_steered else "step", given, state, noise)
     takes = [from_steps(steps[: np.argmax(steps[:, -1] == END) + 1]) for steps in tokens]
     return [transposed(notes, -shift) for notes, shift in zip(takes, shifts, strict=True)]
 
 
 def _first_state(runner: Runner, opening: np.ndarray) -> Arrays:
-    takes, config = len(opening), runner.config
-    cursor = np.zeros((takes, 10), np.int64)
-    cursor[:, 2:4], cursor[:, 4] = opening, END
+    takes, config, (last_pitch, last_duration) = len(opening), runner.config, opening.T
+    zero = np.zeros(takes, np.int64)
+    cursor = Cursor(zero, last_pitch, last_duration, zero + END, zero, zero, zero, zero)
     return empty_caches(takes, config["decoder_layers"], config["heads"], config["width"], REACH) | {
-        "cursor": cursor,
-        "free_at": np.zeros((takes, PITCHES), np.int64),
-        "written": np.full((takes, 2, REACH), -NO_SOURCE),
+        "cursor": np.stack(cursor, axis=1)[:, None],
+        "recent": np.full((takes, 1, 1, 2, REACH), -NO_SOURCE),
         "agreement": np.zeros((takes, 1, ECHOES, HITS, len(DECAYS)), np.float32),
     }

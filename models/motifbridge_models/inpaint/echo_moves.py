@@ -14,7 +14,7 @@ _TO_NEAREST = _NEAREST_FIRST[BITS[:, (_CLASSES[:, None] + _NEAREST_FIRST) % 12].
 
 
 def echo_moves(chords: np.ndarray, beat: np.ndarray, source: np.ndarray) -> np.ndarray:
-    """[beats * echoes * 12, MOVES]: the semitones by which each pitch class moves.
+    """[beats, echoes * 12 * MOVES]: the semitones by which each pitch class moves.
 
     `chords` is the chord track, `beat` [beats] the gap's beats, and `source` [beats, echoes] the beats that they echo.
     """
@@ -24,7 +24,7 @@ def echo_moves(chords: np.ndarray, beat: np.ndarray, source: np.ndarray) -> np.n
         _moved(chords[source], chords[beat], with_bass=False),
         _moved(later[source], later[beat], with_bass=True),
     ]
-    return np.stack(moves, axis=-1, dtype=np.int16).reshape(-1, MOVES)
+    return np.stack(moves, axis=-1, dtype=np.int16).reshape(len(beat), -1)
 
 
 def _moved(old: np.ndarray, new: np.ndarray, with_bass: bool) -> np.ndarray:

@@ -15,7 +15,7 @@ from .echo_moves import MOVES, echo_moves
 from .tokens import NO_PITCH, RANKS, WAIT
 
 ECHOES = 12
-HITS = 11  # the ways in which an echo can be right; see `echo_notes.hits`
+HITS = 11  # the ways in which an echo can be right; see `Lookup.hits`
 DECAYS = (0.0, 0.6, 0.92)  # of the running shares of those hits
 MAX_SHIFT_BARS = 17
 # Stretches of beats that are compared separately, by distance before (-) or after the gap. 0 is the gap.
@@ -27,9 +27,7 @@ ECHO_FEATURES = (_VIEWS + 1) * (ZONES + 1) + 5
 # A source note is one integer, with its onset and then its order uppermost, so that "the next note" is a minimum.
 # Each is packed twice. By pitch: the order is its pitch, and `other` the pitch before it. By rank: the order is
 # its place in its chord, which still holds when the chord is moved, and `other` is its pitch.
-FIELD_SIZES = (2**20, 128, 128, 32, 256)  # onset, order, distance to the next note, duration class, other
-FIELD_UNITS = (2**27, 2**20, 2**13, 2**8, 1)
-ONSET_UNIT, ORDER_UNIT = FIELD_UNITS[:2]
+ONSET_UNIT, ORDER_UNIT, DISTANCE_UNIT, DURATION_UNIT = 2**27, 2**20, 2**13, 2**8  # `other` has the lowest bits
 NO_SOURCE = 2**47
 
 
@@ -74,11 +72,11 @@ def echo_sources(
     written_by_then = aligned[best] & beats.in_gap[source] & ((shifts < 0) & real)[:, None]
     echoed = source[:, gap].T  # [gap beats, echoes]
     same_chord = (band.chords[echoed] == band.chords[gap, None]).all(axis=-1) & (band.chords[gap, TONES, None] > 0)
-    moves = np.zeros((echoed.size * 12, MOVES), np.int16)
+    moves = np.zeros((len(echoed), ECHOES * 12 * MOVES), np.int16)
     if band.chords.any() and not drums:
         moves = echo_moves(band.chords, np.arange(gap.start, gap.stop), echoed)
     return {
-        "echo_shifts": shifts,
+        "echo_shifts": shifts.reshape(1, ECHOES, 1, 1) * ONSET_UNIT,
         "echo_bars": np.clip(bars[best], -MAX_SHIFT_BARS, MAX_SHIFT_BARS) + MAX_SHIFT_BARS,
         "echo_features": np.column_stack(features).astype(np.float32),
         "echo_beats": np.where(known, source, -1).T,
@@ -86,7 +84,7 @@ def echo_sources(
             len(echoed), -1
         ),
         "echo_moves": moves,
-        "echo_notes": _shifted_notes(own.notes, start + shifts, int(beats.lines[gap.stop] - start)),
+        "echo_notes": _shifted_notes(own.notes, start + shifts, int(beats.lines[gap.stop] - start))[None],
     }
 
 
@@ -130,7 +128,7 @@ def _shifted_notes(own: np.ndarray, starts: np.ndarray, length: int) -> np.ndarr
     onsets, pitches = own[:, ONSET], own[:, PITCH]
     rank = np.minimum(np.arange(len(own)) - np.searchsorted(onsets, onsets), RANKS - 1)
     distance = np.minimum(np.diff(onsets, append=NO_SOURCE), WAIT)
-    common = onsets * ONSET_UNIT + distance * FIELD_UNITS[2] + own[:, DURATION] * FIELD_UNITS[3]
+    common = onsets * ONSET_UNIT + distance * DISTANCE_UNIT + own[:, DURATION] * DURATION_UNIT
     packed = np.zeros((2, len(own) + 1), np.int64)
     packed[0, :-1] = common + pitches * ORDER_UNIT + np.append(NO_PITCH, pitches)[:-1]
     packed[1, :-1] = common + rank * ORDER_UNIT + pitches

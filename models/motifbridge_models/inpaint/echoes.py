@@ -11,7 +11,7 @@ from torch.nn.functional import relu
 from ..decoding.blocks import barred, embedding
 from ..music.encoded import PITCHES
 from .echo_moves import MOVES
-from .echo_notes import MATCHES, PROPOSALS, Offer, Sequel, Step
+from .echo_notes import MATCHES, PROPOSALS, Offer, Sequel, Step, for_each_echo
 from .echo_sources import DECAYS, ECHO_FEATURES, ECHOES, HITS, MAX_SHIFT_BARS
 from .tokens import DISTANCES
 
@@ -23,11 +23,14 @@ _SOON = 6  # steps
 def _bonus(classes: Tensor, weights: Tensor, size: int) -> Tensor:
     """Sums weights [batch, steps, echoes, proposals] into the classes that they are for."""
     flat = weights.flatten(2).float()
-    return torch.zeros_like(flat[..., :1]).expand(-1, -1, size).scatter_add(2, classes.flatten(2), flat)
+    return (flat[..., :1].detach() * flat.new_zeros(size)).scatter_add(2, classes.flatten(2), flat)
 
 
 class Echoes(nn.Module):
     decays: Tensor
+    hinted: Tensor
+    hint_rows: Tensor
+    hint_timed_by: Tensor
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -44,7 +47,15 @@ class Echoes(nn.Module):
         self.pitch_weights = nn.Linear(WIDTH, 2 * PROPOSALS + 1)
         self.after_pitch = nn.Linear(MATCHES, WIDTH)
         self.time_weights = nn.Linear(WIDTH, 6)
-        self.register_buffer("decays", torch.tensor(DECAYS), persistent=False)
+        constants = {
+            "decays": DECAYS,
+            # The decoder is shown the pitch and duration of the note by pitch, and the first move of the note by rank.
+            "hinted": (0, PROPOSALS, PROPOSALS - MOVES),
+            "hint_rows": (0, PITCHES, PITCHES + _DURATION_CODES),
+            "hint_timed_by": (0, 0, 1),
+        }
+        for name, values in constants.items():
+            self.register_buffer(name, torch.tensor(values), persistent=False)
 
     def sources(self, features: Tensor, bars: Tensor) -> Tensor:
         """[batch, echoes, WIDTH]: each shift, in the light of the best of the others."""
@@ -69,24 +80,25 @@ class Echoes(nn.Module):
         return agreement * self.decays + hits[..., None] * (1 - self.decays)
 
     def state(self, sources: Tensor, offer: Offer, step: Step, openness: Tensor, agreement: Tensor) -> Tensor:
-        """[batch, steps, echoes, WIDTH]. `openness` says whether each source is known, and on the same chord."""
+        """[batch, steps, echoes, WIDTH]. `sources` is [batch, 1, echoes, WIDTH].
+
+        `openness` says whether each source is known, and on the same chord.
+        """
         now = [
-            offer.delays == 0,
+            offer.is_due,
             offer.delays[..., :1] <= _SOON,
-            offer.held == step.last_pitch[..., None, None],
+            offer.held == for_each_echo(step.last_pitch),
             offer.pitches[..., 2:3] == offer.pitches[..., 3:4],
         ]
         features = [agreement.flatten(3).float(), torch.cat(now, dim=-1).float(), openness]
-        return relu(sources[:, None] + self.running(torch.cat(features, dim=-1)))
+        return relu(sources + self.running(torch.cat(features, dim=-1)))
 
     def hint(self, offer: Offer, state: Tensor) -> tuple[Tensor, Tensor]:
         """The trusted proposals as an input to the decoder, and the trusted echoes' state."""
         trust = self.trust(state).softmax(dim=2)
         pooled = (trust * state).sum(dim=2)
-        moved = offer.pitches[..., -MOVES : 1 - MOVES] + (PITCHES + _DURATION_CODES)
-        classes = torch.cat([offer.pitches[..., :1], offer.durations[..., :1] + PITCHES, moved], dim=-1)
-        weights = trust * (offer.delays == 0)
-        weights = torch.cat([weights[..., :1], weights], dim=-1)
+        classes = torch.cat([offer.pitches, offer.durations], dim=3).index_select(3, self.hinted) + self.hint_rows
+        weights = trust * offer.is_due.index_select(3, self.hint_timed_by)
         proposed = _bonus(classes, weights, self.proposal.num_embeddings) @ self.proposal.weight
         return proposed + self.summary(pooled), pooled
 

@@ -1,4 +1,8 @@
-"""The two pure functions that a runner executes: encode a window, and write one note of every take."""
+"""The pure functions that a runner executes: encode a window, and write one note of every take.
+
+In a step, each value is [takes, 1, ...], as a training batch of one step would be. A step's time goes by its number
+of operations, so the rules that few requests have are in a graph of their own; see `steering.py`.
+"""
 
 from typing import Any
 
@@ -6,17 +10,15 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from ..decoding.blocks import Tensors, barred, next_caches, read_caches, rows
+from ..decoding.blocks import Tensors, next_caches, read_caches, row_at
+from ..decoding.note_heads import by_pitch_class
 from ..decoding.sampling import choose
-from ..music.grid import STEPS
-from ..runtime.batching import DISCOURAGED
+from ..runtime.batching import DISCOURAGED, FORBIDDEN
 from .company import HELD, RUBBING
-from .echo_notes import Step, hits
-from .network import Config, Network
-from .tokens import END, NO_DURATION, NO_PITCH, RANKS, WAIT
-
-_MOST_LOST = 50.0  # less than any rule
-_PACE_PULL, _MOST_BEATS_BEHIND = 2.5, 3.0
+from .echo_notes import Step
+from .network import Config, Moment, Network
+from .steering import MOST_LOST, Steering
+from .tokens import END, NO_DURATION, NO_PITCH, RANKS, WAIT, Cursor
 
 
 def build(config: dict[str, Any]) -> Network:
@@ -24,129 +26,91 @@ def build(config: dict[str, Any]) -> Network:
 
 
 def step(network: Network, given: Tensors) -> Tensors:
-    """`given` holds the problem, its encoding, the tables and script of rules.py, the noise and the state."""
-    *place, row, done, count, stacked = given["cursor"][:, None].unbind(-1)
-    onset, sounds, last_pitch, last_duration, last_distance, floor = place
-    rank = stacked.clamp(max=RANKS - 1)
-    count, stacked = count + sounds, stacked + sounds  # notes in all, and in this chord
-    remaining = given["gap_length"][:, None] - onset
-    now = Step(onset, remaining, sounds > 0, last_pitch, last_duration, last_distance, floor, rank)
-    script = rows(given["script"], row).unbind(dim=-1)
-    lowest, highest, _, _, _, _, kept_duration, sounds_until = script
+    """`given` holds the problem, its encoding, the tables of rules.py, the noise and the state."""
+    cursor: Cursor[Tensor] = Cursor(*given["cursor"].split([1] * len(Cursor._fields), dim=2))
+    sounds, remaining = cursor.last_distance < WAIT, given["gap_length"] - cursor.onset
+    last = (cursor.last_pitch, cursor.last_duration, cursor.last_distance)
+    now = Step(cursor.onset, remaining, sounds, *last, cursor.floor, cursor.stacked.clamp(max=RANKS - 1))
+    stacked, written = cursor.stacked + sounds, cursor.written + sounds
+    steering = Steering(network, given, now, written) if "script" in given else None
 
-    moment = network.moment(given, onset)
-    offer = network.lookup.offer(given, given["written"][:, None], now, moment.gap_beat)
+    moment = network.moment(given, now.onset)
+    offer = network.lookup.offer(given, given["recent"], now, moment.gap_beat)
     seen, caches = read_caches(given, len(network.decoder))
     mask = torch.cat([given["memory_mask"], seen], dim=-1)
     reading = network.read(given, now, moment, offer, given["agreement"], mask, caches)
 
-    pitches = network.pitches
-    free = (pitches >= floor[..., None]) & (given["free_at"][:, None] <= onset[..., None])
-    allowed = free & (rows(given["pitch_rules"], onset) > 0)
-    locked = free & (rows(given["pitch_rules"], onset) > 1)
-    # A chord is written upwards, so it may not pass a locked pitch.
-    next_lock = torch.where(locked, pitches, NO_PITCH).amin(dim=-1)
-    fits = (pitches >= lowest[..., None]) & (pitches <= torch.minimum(highest, next_lock)[..., None])
-    preferred = reading.pitch_logits - given["repeat_cost"][:, None, None] * (pitches == last_pitch[..., None])
-    held = moment.classes[:, :, HELD].amax(dim=2)
-    rubbing = (moment.classes[:, :, RUBBING] * (1 - held)).index_select(2, pitches.fmod(12))
-    preferred = preferred - given["rub_cost"][:, None, None] * rubbing
-    pitch = choose(preferred + barred(allowed) + ~fits * DISCOURAGED, given["pitch_noise"][:, None])
-    pitch = torch.where(now.sounds, pitch, NO_PITCH)
+    rules = row_at(given["pitch_rules"], now.onset).float() * (network.pitches >= now.floor)
+    logits = reading.pitch_logits - given["rub_cost"] * _rubbing(moment)
+    if steering:
+        rules, logits = steering.pitch_rules(rules), steering.pitch_logits(logits, rules)
+    pitch = choose(logits + (rules < 1) * FORBIDDEN, given["pitch_noise"][:, None], keepdim=True)
+    pitch = torch.where(sounds, pitch, NO_PITCH)
 
     sequel = network.lookup.sequel(offer, now, pitch)
     after = network.after(given, now, moment, offer, sequel, reading, pitch)
-    above = pitches > pitch[..., None]
-    is_full = (stacked >= given["largest_chord"][:, None])[..., None]
-    rules = _distance_rules(network, given, now, script, _any(allowed & above), _any(locked & above), is_full)
-    logits = _ruled(after.distance_logits, rules + _pacing(network, given, now, count), now.sounds)
-    distance = choose(logits, given["distance_noise"][:, None])
-    duration = choose(network.duration_logits(given, now, after, distance), given["duration_noise"][:, None])
-    duration = torch.where(now.sounds, torch.where(kept_duration >= 0, kept_duration, duration), NO_DURATION)
+    above = (rules * (network.pitches > pitch)).amax(dim=2, keepdim=True)  # the strongest rule on a higher pitch
+    logits = _ruled_distances(given, now, after.distance_logits, above, stacked, steering)
+    distance = choose(logits, given["distance_noise"][:, None], keepdim=True)
+    logits = network.duration_logits(given, now, after, distance)
+    duration = choose(logits, given["duration_noise"][:, None], keepdim=True)
+    duration = torch.where(sounds, steering.duration(duration) if steering else duration, NO_DURATION)
 
-    finished = (done > 0) | (distance == END)
-    cursor = [
-        torch.where(finished, onset, onset + distance),
-        (distance < WAIT).long(),
-        torch.where(now.sounds, pitch, last_pitch),
-        torch.where(now.sounds, duration, last_duration),
-        distance,
-        torch.where(now.sounds & (distance == 0), pitch + 1, 0),
-        torch.minimum(row + (distance < WAIT), given["last_row"][:, None]),
-        finished.long(),
-        count,
-        stacked * (distance == 0),
-    ]
+    in_chord = (distance == 0).long()
+    following = Cursor(
+        onset=torch.minimum(now.onset + distance, given["gap_length"] - 1),  # a take that is done marks time
+        last_pitch=torch.where(sounds, pitch, now.last_pitch),
+        last_duration=torch.where(sounds, duration, now.last_duration),
+        last_distance=distance,
+        floor=(pitch + 1) * in_chord * sounds,
+        stacked=stacked * in_chord,
+        written=written,
+        done=cursor.done + (distance == END),
+    )
+    packed = network.lookup.pack(now, pitch, duration, distance).unflatten(2, (1, 2, 1))
+    hits = network.lookup.hits(offer, sequel, distance, duration)
     return {
-        "token": torch.cat([onset, pitch, duration, distance], dim=1),
-        "done": finished,
-        "next_cursor": torch.cat(cursor, dim=1),
-        "next_free_at": torch.where(pitches == pitch, sounds_until, given["free_at"]),
-        "next_written": torch.cat(
-            [given["written"][..., 1:], network.lookup.pack(now, pitch, duration, distance)], dim=2
-        ),
-        "next_agreement": network.echoes.next_agreement(given["agreement"], hits(offer, sequel, distance, duration)),
+        "token": torch.cat([now.onset, pitch, duration, distance], dim=2).flatten(1),
+        "done": following.done,
+        "next_cursor": torch.cat(following, dim=2),
+        "next_recent": torch.cat([given["recent"][..., 1:], packed], dim=-1),
+        "next_agreement": network.echoes.next_agreement(given["agreement"], hits),
         **next_caches(seen, reading.caches),
+        **(steering.next_state(pitch) if steering else {}),
     }
 
 
-def _ruled(logits: Tensor, rules: Tensor, sounds: Tensor) -> Tensor:
-    """Rules on where the next onset falls leave the odds of adding to this chord alone, or notes would pile up."""
-    ruled = logits + rules
-    lost = ruled[..., 1:].amax(dim=-1, keepdim=True) - logits[..., 1:].amax(dim=-1, keepdim=True)
-    return ruled + pad(lost.clamp(min=-_MOST_LOST) * sounds[..., None], (0, END))
+def _rubbing(moment: Moment) -> Tensor:
+    """1 for each pitch that lies a semitone from another part's, unless some part holds that pitch too."""
+    return by_pitch_class(moment.classes[:, :, RUBBING] * (1 - moment.classes[:, :, HELD].amax(dim=2)))
 
 
-def _pacing(network: Network, given: Tensors, now: Step, written: Tensor) -> Tensor:
-    """Draws the next onset towards when it is due at the pace asked for, and harder the further off the count is."""
-    pace, steering = given["pace"][:, None].split(1, dim=-1)
-    due = (written[..., None] / pace - now.onset[..., None] / STEPS).clamp(min=-_MOST_BEATS_BEHIND)
-    beats = torch.cat([network.distances.expand(pace.shape[0], 1, -1), now.remaining[..., None]], dim=-1) / STEPS
-    cost = _PACE_PULL * pace * (beats - due) ** 2
-    cost = (cost - cost[..., 1:].amin(dim=-1, keepdim=True)).clamp(max=10 * _MOST_LOST)
-    thicken = (0.5 - due).clamp(max=0.5)  # only a little, since busier should mean more onsets
-    return steering * torch.cat([torch.where(now.sounds[..., None], thicken, -cost[..., :1]), -cost[..., 1:]], dim=-1)
-
-
-def _any(flags: Tensor) -> Tensor:
-    return flags.float().amax(dim=-1, keepdim=True) > 0
-
-
-def _distance_rules(
-    network: Network,
-    given: Tensors,
-    now: Step,
-    script: tuple[Tensor, ...],
-    has_room: Tensor,
-    owes_lock: Tensor,
-    is_full: Tensor,
+def _ruled_distances(
+    given: Tensors, now: Step, logits: Tensor, above: Tensor, stacked: Tensor, steering: Steering | None
 ) -> Tensor:
-    _, _, shortest, longest, earliest, latest, _, _ = (column[..., None] for column in script)
-    distances, sounds = network.distances, now.sounds[..., None]
-    landings = now.onset[..., None] + distances
-    open_onset = given["open_onsets"].gather(1, landings[:, 0])[:, None] > 0
-    chord = (distances == 0) & sounds
-    possible = torch.where(chord, has_room.float(), (open_onset | (distances == WAIT)).float())
-
-    after_note, after_silence = rows(given["deadlines"], now.onset).split(1, dim=-1)
-    deadline = torch.minimum(torch.where(sounds, after_note, after_silence), latest)
-    deadline = torch.where(owes_lock, now.onset[..., None], deadline)
-    every = torch.cat([distances.expand_as(landings), now.remaining[..., None]], dim=-1)  # END lands on the end
-    ends = now.onset[..., None] + every
-    waits = pad(distances == WAIT, (0, 1))
-    timely = (ends <= deadline) & (every <= longest) & (every >= shortest * sounds) & ((ends >= earliest) | waits)
-    unwanted = pad((chord & is_full & ~owes_lock).float(), (0, 1)) + (~timely).float()
-    return pad(barred(possible), (0, 1)) + unwanted * DISCOURAGED
+    """Only to onsets that are open and in time, and only adding to a chord that has room."""
+    distances = torch.arange(END + 1, device=logits.device)
+    landings = torch.minimum(now.onset + distances + (distances == END) * 2**20, given["gap_length"])
+    rules = given["shut_onsets"].gather(2, landings) * (distances < WAIT)
+    deadline = row_at(given["deadlines"], now.onset).gather(2, (~now.sounds).long())
+    is_late, is_full = landings > deadline, stacked >= given["largest_chord"]
+    if steering:
+        is_late, is_full = is_late | steering.is_untimely(landings, above), is_full & ~steering.owes_a_lock(above)
+        rules = rules + steering.pacing(landings)
+    ruled = logits + rules + is_late * DISCOURAGED
+    # Rules on where the next onset falls leave the odds of adding to this chord alone, or notes would pile up.
+    lost = ruled[..., 1:].amax(dim=2, keepdim=True) - logits[..., 1:].amax(dim=2, keepdim=True)
+    adding = lost.clamp(min=-MOST_LOST) + (above < 1) * FORBIDDEN + is_full * DISCOURAGED
+    return ruled + pad(adding * now.sounds, (0, END))
 
 
-GRAPHS = {"encode": Network.encode, "step": step}
+GRAPHS = {"encode": Network.encode, "step": step, "steered_step": step}
 VARYING = {
     **dict.fromkeys(("beats", "beat_places", "beat_clock", "beat_present", "echo_beats", "echo_open"), (1,)),
     **dict.fromkeys(("neighbours", "neighbour_clock", "neighbour_present", "aligned"), (1,)),
-    **dict.fromkeys(
-        ("script", "gap_places", "gap_clock", "onset_use", "pitch_rules", "open_onsets", "deadlines"), (1,)
-    ),
+    **dict.fromkeys(("script", "gap_places", "gap_clock", "onset_use", "pitch_rules", "deadlines"), (1,)),
     **dict.fromkeys(("moments", "clear", "echo_moves"), (1,)),
-    **dict.fromkeys(("memory_values",), (2,)),
-    **dict.fromkeys(("echo_notes", "memory_keys", "memory_mask"), (3,)),
+    **dict.fromkeys(("memory_values", "shut_onsets"), (2,)),
+    **dict.fromkeys(("memory_keys", "memory_mask"), (3,)),
+    "echo_notes": (4,),
 }

@@ -101,7 +101,7 @@ class Problem:
             "neighbour_present": np.ones(len(neighbours), np.float32),
             "gap_places": places,
             "gap_clock": self._clock[ahead[:length]],
-            "gap_length": np.array(length),
+            "gap_length": np.array([[length]]),
             "moments": np.column_stack([places[:length], beat, beat - beats.gap.start, moments]).astype(np.int16),
             "clear": clear,
             "opening": before[-1, 1:] if len(before) else np.array([NO_PITCH, NO_DURATION]),

@@ -8,18 +8,35 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from ..music.encoded import DURATION, ONSET, PITCH, PITCHES
 from ..music.grid import bar_index
-from ..runtime.batching import Arrays
-from .tokens import WAIT
+from ..runtime.batching import FORBIDDEN, Arrays
 
 _NEVER = 10**6
-LOWEST, HIGHEST, SHORTEST, LONGEST, EARLIEST, LATEST, KEPT_DURATION, SOUNDS_UNTIL = range(8)
-_FREE_ROW = np.array([-PITCHES, 2 * PITCHES, 0, _NEVER, 0, _NEVER, -1, 0])
 _ALLOWED, LOCKED = 1, 2
+
+Column = TypeVar("Column")
+
+
+class ScriptRow(NamedTuple, Generic[Column]):
+    """What the script asks of one note."""
+
+    lowest: Column  # its pitch
+    highest: Column
+    shortest: Column  # the distance to the next note
+    longest: Column
+    earliest: Column  # the next note's onset
+    latest: Column
+    kept_duration: Column  # or -1
+    sounds_until: Column  # its pitch may not be struck again before this
+
+
+LOWEST, HIGHEST, SHORTEST, LONGEST, EARLIEST, LATEST, KEPT_DURATION, SOUNDS_UNTIL = range(len(ScriptRow._fields))
+_FREE_ROW = np.array(ScriptRow(-PITCHES, 2 * PITCHES, 0, _NEVER, 0, _NEVER, -1, 0))
 
 
 def _no_notes() -> np.ndarray:
@@ -52,7 +69,7 @@ class Rules:
 
     def pitch_table(self) -> np.ndarray:
         """[time, pitch]: 0 barred, 1 allowed, 2 locked."""
-        table = np.zeros((self.length + WAIT + 1, PITCHES), np.int32)
+        table = np.zeros((self.length + 1, PITCHES), np.int8)
         opens = self.onsets.copy()
         if self.keep:
             opens[self.original[:, ONSET]] = True
@@ -73,25 +90,35 @@ class Rules:
         table[self.locked[:, ONSET], self.locked[:, PITCH]] = _ALLOWED if self.keep else LOCKED
         return table
 
-    def tables(self, transposition: int) -> Arrays:
+    @property
+    def is_steered(self) -> bool:
+        """Whether anything is kept, locked or paced. Most requests have none of that, and get a shorter step."""
+        is_locked = len(self.locked) or (self.cadence and LOCKED in self.cadence[1])
+        return bool(self.keep or is_locked or self.steering or self.repeat_cost)
+
+    def tables(self, transposition: int, is_steered: bool) -> Arrays:
         table = self.pitch_table()
         moved = np.zeros_like(table)
         kept = slice(max(-transposition, 0), PITCHES - max(transposition, 0))
         moved[:, kept.start + transposition : kept.stop + transposition] = table[:, kept]
         open_onsets = np.asarray(moved.any(axis=1))
+        tables = {
+            "pitch_rules": moved,
+            "shut_onsets": np.where(open_onsets, np.float32(0), np.float32(FORBIDDEN))[None],
+            "deadlines": self._deadlines(open_onsets),
+            "largest_chord": np.array([[PITCHES if self.keep else self.largest_chord]]),
+            "rub_cost": np.array([[self.rub_cost]], np.float32),
+        }
+        if not is_steered:
+            return tables
         script = self._script(table)
         if self.keep:
             script[:, [LOWEST, HIGHEST]] += transposition
-        return {
-            "pitch_rules": moved,
+        return tables | {
             "script": script,
-            "last_row": np.array(len(script) - 1),
-            "open_onsets": open_onsets.astype(np.float32),
-            "deadlines": self._deadlines(open_onsets),
-            "largest_chord": np.array(PITCHES if self.keep else self.largest_chord),
-            "pace": np.array([self.pace, self.steering], np.float32),
-            "rub_cost": np.array(self.rub_cost, np.float32),
-            "repeat_cost": np.array(self.repeat_cost, np.float32),
+            "last_row": np.array([[len(script) - 1]]),
+            "pace": np.array([[self.pace, self.steering]], np.float32),
+            "repeat_cost": np.array([[self.repeat_cost]], np.float32),
         }
 
     def _deadlines(self, open_onsets: np.ndarray) -> np.ndarray:

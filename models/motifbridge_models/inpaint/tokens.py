@@ -4,6 +4,8 @@ Bars and the meter are positions rather than tokens, and the tempo and end-of-ph
 header, so a bar has no limit on its notes and needs no padding.
 """
 
+from typing import Generic, NamedTuple, TypeVar
+
 import numpy as np
 
 from ..music.encoded import DURATIONS, ONSET, PITCH, PITCHES, between
@@ -19,6 +21,21 @@ NO_DURATION = len(DURATIONS)
 
 REACH = 48  # how many of its own notes the decoder looks back over
 RANKS = 8  # a note's place in its chord, from the lowest; the last stands for any higher
+
+Column = TypeVar("Column")
+
+
+class Cursor(NamedTuple, Generic[Column]):
+    """Where the decoder stands between two steps. The columns travel side by side, as one array [takes, 1, columns]."""
+
+    onset: Column
+    last_pitch: Column
+    last_duration: Column
+    last_distance: Column  # END before the first step; after that or a WAIT, the step is silent
+    floor: Column  # the lowest pitch that the chord may go on with
+    stacked: Column  # how many notes the chord has so far
+    written: Column  # how many the stretch has
+    done: Column
 
 
 def to_steps(notes: np.ndarray, length: int) -> np.ndarray:

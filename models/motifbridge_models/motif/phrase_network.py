@@ -62,10 +62,10 @@ class GatedBlock(Block):
     ) -> tuple[Tensor, Memory]:
         normed = self.norm(x)
         queries, keys, values = self.heads(normed, turns[0])
-        own = extended(cache, (keys.transpose(2, 3), values))
-        memory = (given["memory_keys"], given["memory_values"])
-        outside = self.merge(attend(queries * self.scale, [own], mask))
-        inside = self.cross_merge(attend(self.cross(normed, turns[1])[0] * self.scale, [memory], given["memory_mask"]))
+        own = extended(cache, Memory(keys.transpose(2, 3), values))
+        memory = Memory(given["memory_keys"], given["memory_values"])
+        outside = self.merge(attend(queries * self.scale, own, mask))
+        inside = self.cross_merge(attend(self.cross(normed, turns[1])[0] * self.scale, memory, given["memory_mask"]))
         x = x + self.dropout(torch.where(region, inside, outside))
         return x + self.dropout(self.feed_forward(x)), own
 

@@ -66,7 +66,7 @@ class VariantNetwork(nn.Module):
         motif_pitch = given["motif"][..., 2].gather(1, notes[..., 4])
         last = torch.stack([last_pitch, last_pitch.fmod(12), interval(last_pitch, motif_before), distance], dim=-1)
         x = self._slots(given["encoded"], notes) + self.last(last) + self.branch(given["kind"])[:, None]
-        turn, memory = self.rotary(given["clock"]), (given["memory_keys"], given["memory_values"])
+        turn, memory = self.rotary(given["clock"]), Memory(given["memory_keys"], given["memory_values"])
         mask = torch.cat([given["memory_mask"].expand(-1, -1, own_mask.shape[2], -1), own_mask], dim=-1)
         new_caches = []
         for layer, block in enumerate(self.decoder):

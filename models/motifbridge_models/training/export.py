@@ -19,6 +19,7 @@ from ..runtime.runner import Runner, read_weights
 from ..runtime.runners import Runners
 from ..runtime.torch_runner import TorchRunner, built
 from ..runtime.traced import WEIGHT, Traced
+from .short_operators import SHORTER
 
 Request = Callable[[Runners], object]
 
@@ -89,6 +90,8 @@ def _exported(recorder: Recorder, graph: str, example: Arrays) -> onnx.ModelProt
     inputs, varying = tuple(map(torch.tensor, example.values())), recorder.graphs.VARYING
     axes = {name: {axis: f"{name}_{axis}" for axis in (0, *varying.get(name, ()))} for name in example}
     buffer = io.BytesIO()
+    for name, translation in SHORTER.items():
+        torch.onnx.register_custom_op_symbolic(name, translation, _OPSET)
     with torch.no_grad(), warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             module,
