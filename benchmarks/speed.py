@@ -2,6 +2,7 @@
 
 import argparse
 import platform
+import re
 import subprocess
 import sys
 import time
@@ -13,7 +14,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import motifbridge
-from benchmarks.jobs import JOBS, Timed
+from benchmarks.jobs import JOBS, Timed, real_jobs
 from benchmarks.memory import resident_megabytes
 from motifbridge.osc.client import Client
 from motifbridge.osc.spawn import spawned_server
@@ -68,33 +69,38 @@ def row(job: Timed, client: Client, device: str, repeats: int, folder: Path, bas
     ]
 
 
+def processor() -> str:
+    info = Path("/proc/cpuinfo")
+    text = info.read_text() if info.exists() else ""
+    name = re.search(r"model name\s*: (.*)", text)
+    return f"{name[1]}, {'with' if 'avx512f' in text else 'without'} AVX-512" if name else platform.processor()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", choices=("auto", "cpu", "cuda"), default="auto")
     parser.add_argument("--repeats", type=int, default=100)
     parser.add_argument("--jobs", type=int, help="only the first few")
+    parser.add_argument("--data", type=Path, help="the folder that holds lakh/, to time real songs too")
     args = parser.parse_args()
+    jobs = [*JOBS[:3], *(real_jobs(args.data) if args.data else ()), *JOBS[3:]][: args.jobs]
     device = choose_device(args.device)
     from benchmarks.baseline import baseline_seconds
 
     baseline = 1000 * median(baseline_seconds(device))
     motifbridge.use_device(device)
     with spawned_server("--midi", "none", "--device", device) as first, Client(port=first.port) as client:
-        client.control("status")  # a first start exports the graphs, and is not what is timed
+        client.control("status")  # a first start compiles Python's files, and is not what is timed
 
     began = time.perf_counter()
     with spawned_server("--midi", "none", "--device", device) as server, Client(port=server.port) as client:
         client.request("inpaint", JOBS[0].clip(0), **JOBS[0].parameters)
         start, warm = time.perf_counter() - began, resident_megabytes(server.process.pid)
         with TemporaryDirectory() as folder:
-            rows = [row(job, client, device, args.repeats, Path(folder), baseline) for job in JOBS[: args.jobs]]
+            rows = [row(job, client, device, args.repeats, Path(folder), baseline) for job in jobs]
         after = resident_megabytes(server.process.pid)
     header = ["Job", "OSC", "OSC, 99th percentile", "Python", "Command", "Times the baseline", "Target"]
-    print(
-        Table(
-            f"Median milliseconds on {device} ({platform.machine()}); the baseline takes {baseline:.0f}", header, rows
-        )
-    )
+    print(Table(f"Median milliseconds on {device} ({processor()}); the baseline takes {baseline:.0f}", header, rows))
     helping = median(milliseconds(lambda _: command("--help"), 9))
     print(f"\nFirst answer {start:.2f} s after starting; --help takes {helping:.0f} ms.")
     print(f"Server and worker hold {warm:.0f} MB when warm, and {after:.0f} MB after all of the above.")

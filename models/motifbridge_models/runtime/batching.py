@@ -29,11 +29,19 @@ def stack(examples: Sequence[Arrays], rounded: Container[str] = ()) -> Arrays:
 
 def empty_caches(takes: int, layers: int, heads: int, width: int, reach: int) -> Arrays:
     """The first state of a decoder that looks back over `reach` steps; `blocks.read_caches` is its other half."""
-    state = {"seen": np.full((takes, 1, 1, reach), FORBIDDEN, np.float32), "slot": np.zeros((takes, 1, 1, 1), np.int64)}
+    state: Arrays = {
+        "seen": np.full((takes, 1, 1, reach), FORBIDDEN, np.float32),
+        "slot": np.zeros((takes, 1, 1, 1), np.int64),
+    }
     for layer in range(layers):
         state[f"keys_{layer}"] = np.zeros((takes, heads, width // heads, reach), np.float32)
         state[f"values_{layer}"] = np.zeros((takes, heads, reach, width // heads), np.float32)
     return state
+
+
+def each_step(blocks: Iterator[Arrays]) -> Iterator[Arrays]:
+    """The inputs of one step at a time, from arrays [steps, takes, ...]."""
+    return (dict(zip(block, row, strict=True)) for block in blocks for row in zip(*block.values(), strict=True))
 
 
 def in_blocks(per_step: Arrays, noise: Iterator[Arrays]) -> Iterator[Arrays]:

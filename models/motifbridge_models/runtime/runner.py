@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .batching import Arrays
+from .batching import Arrays, each_step
 from .weights import Weights
 
 _MODELS = Path(__file__).parents[1]
@@ -40,17 +40,13 @@ class Runner(ABC):
 
         Each of `blocks` holds the inputs of several steps. Tokens after a take's last mean nothing.
         """
-        feeds, tokens = given | state, []
+        feeds, tokens, steps = given | state, [], each_step(blocks)
         while True:
-            block = next(blocks)
-            for inputs in zip(*block.values(), strict=True):
-                feeds.update(zip(block, inputs, strict=True))
-                self.checkpoint()
-                results = self._run(graph, feeds)
-                tokens.append(results["token"])
-                if results["done"].all():
-                    return np.stack(tokens, axis=1)
-                feeds.update({name: results[f"next_{name}"] for name in state})
+            results = self.run(graph, feeds | next(steps))
+            tokens.append(results["token"])
+            if results["done"].all():
+                return np.stack(tokens, axis=1)
+            feeds |= {name: results[f"next_{name}"] for name in state}
 
 
 def read_weights(model: str, path: Path) -> Weights:

@@ -3,12 +3,14 @@
 A decoding step is hundreds of tiny operations, so its time goes by their number far more than by their arithmetic.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch import Value
 from torch.onnx.symbolic_helper import parse_args
 
-Graph = Value = Any  # the exporter's own types are private
+Graph = Any  # the exporter's own type is private
 _AS_IT_IS = 0  # in an ONNX shape
 
 
@@ -34,4 +36,8 @@ def _scatter_add(graph: Graph, tensor: Value, axis: int, index: Value, added: Va
     return graph.op("ScatterElements", tensor, index, added, axis_i=axis, reduction_s="add")
 
 
-SHORTER = {"aten::flatten": _flatten, "aten::unflatten": _unflatten, "aten::scatter_add": _scatter_add}
+SHORTER: dict[str, Callable[..., Value]] = {
+    "aten::flatten": _flatten,
+    "aten::unflatten": _unflatten,
+    "aten::scatter_add": _scatter_add,
+}
