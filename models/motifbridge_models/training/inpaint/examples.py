@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -202,18 +203,18 @@ def _drawn_pieces(pieces: Sequence[Piece], rng: np.random.Generator) -> Iterator
 
 
 def batches(
-    pieces: Sequence[Piece], rng: np.random.Generator, groups: int = 3, group_size: int = 14
+    pieces: Sequence[Piece], rng: np.random.Generator, groups: int = 3, group_size: int = 14, sorted_groups: int = 8
 ) -> Iterator[list[Arrays]]:
-    """An update's examples come from windows of one length, in groups of like size, so that little is padding."""
-    songs = _drawn_pieces(pieces, rng)
+    """Each group's examples have windows of one length and like numbers of notes, so that little is padding."""
+    songs, waiting = _drawn_pieces(pieces, rng), list[list[Arrays]]()
     while True:
-        bars = (16, 8, int(rng.integers(1, 13)), int(rng.integers(13, 29)))[pick((0.45, 0.27, 0.17, 0.11), rng)]
-        examples: list[Arrays] = []
-        while len(examples) < groups * group_size:
-            if exercise := draw_exercise(next(songs), bars, rng):
-                examples.append(with_answer(*exercise, MAX_STEPS))
-        examples.sort(key=lambda example: len(example["steps"]))
-        yield [stack_examples(examples[first : first + group_size]) for first in range(0, len(examples), group_size)]
+        while len(waiting) < groups * sorted_groups:
+            bars = (16, 8, int(rng.integers(1, 13)), int(rng.integers(13, 29)))[pick((0.45, 0.27, 0.17, 0.11), rng)]
+            exercises = filter(None, (draw_exercise(song, bars, rng) for song in songs))
+            examples = [with_answer(*exercise, MAX_STEPS) for exercise in islice(exercises, sorted_groups * group_size)]
+            examples.sort(key=lambda example: len(example["steps"]))
+            waiting += [examples[first : first + group_size] for first in range(0, len(examples), group_size)]
+        yield [stack_examples(waiting.pop(rng.integers(len(waiting)))) for _ in range(groups)]
 
 
 def repertoire(pieces: Sequence[Piece], rows: int = REPERTOIRE_SHAPE[0]) -> np.ndarray:

@@ -36,7 +36,7 @@ RECIPE = Recipe(
 # A GPU takes as long over a small batch as over a large one, and is quicker than the cores that make them.
 ON_A_GPU = replace(
     RECIPE,
-    batches=partial(batches, groups=1, group_size=256),
+    batches=partial(batches, groups=1, group_size=256, sorted_groups=1),
     learning_rate=2.5e-3,
     replayed=300,
     validation_updates=12,
