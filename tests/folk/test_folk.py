@@ -9,10 +9,13 @@ from hypothesis import strategies as st
 import motifbridge
 from motifbridge import Clip, Key, MotifbridgeError, Note
 from motifbridge.examples import MELODY, written
+from motifbridge.job import Job
+from motifbridge.operations import OPERATIONS
 from motifbridge_models.evaluation.melodies import sounding_at
 from motifbridge_models.folk import coding
 from motifbridge_models.folk.breeding import Goal, breed
 from motifbridge_models.music.line import is_monophonic
+from motifbridge_models.runtime.runners import Runners
 from tests.support.music import BAR, played, tune
 
 OPENING = Clip(written("D5:4 B4:2 A4:2 | G4:2 A4:2 D5:4"), meter="2/4")
@@ -121,3 +124,18 @@ def test_too_many_second_voices_for_a_long_tune_are_refused():
     tune = motifbridge.Clip([(60 + 2 * (bar % 3), 3840 * bar, 3840) for bar in range(600)])
     with pytest.raises(motifbridge.MotifbridgeError, match="limit"):
         motifbridge.folk(tune, takes=128)
+
+
+def test_a_tune_that_is_not_pentatonic_has_the_key_that_analyze_names():
+    pad = [(pitch, bar * BAR, BAR) for bar in range(8) for pitch in (45, 48, 52)]
+    clip = Clip(tune(8).notes, others=[pad])
+    assert motifbridge.folk(clip, seed=1)[0].key == motifbridge.analyze(clip)[0].key == Key.parse("A minor")
+
+
+def test_a_very_long_tune_can_be_cancelled_before_its_line_is_read(monkeypatch):
+    def cancel():
+        raise MotifbridgeError("cancelled", "cancelled")
+
+    monkeypatch.setattr("motifbridge_models.operations.folk.top_line", lambda *_: pytest.fail("it was read"))
+    with pytest.raises(MotifbridgeError, match="cancelled"):
+        Job.of(OPERATIONS["folk"], tune(1000, every=240), {}).run(Runners("cpu", cancel))

@@ -1,3 +1,4 @@
+from itertools import pairwise
 from statistics import fmean
 
 import pytest
@@ -44,11 +45,28 @@ def test_the_shortest_and_longest(bars):
     assert (take.clip.length, take.notes[-1].end, take.notes[-1].pitch % 12) == (bars * BAR, bars * BAR, take.key.tonic)
 
 
-@pytest.mark.parametrize("bars", [7, 8, 16])
+@pytest.mark.parametrize(("bars", "planned"), [(7, range(2, 8)), (8, range(2, 8)), (16, (3, 5, 7, 10, 12, 14))])
 @pytest.mark.parametrize("chords", [None, "Am F C G"])
-def test_a_plan_fixes_the_order_of_variants(bars, chords):
+def test_a_plan_puts_each_variant_in_its_bar(bars, planned, chords):
     for take in motifbridge.develop(MOTIF, bars=bars, plan=" ".join(KINDS), chords=chords, takes=4, seed=1):
-        assert [entry.split()[1] for entry in take.details["variants"].split(", ")] == ["motif", *KINDS]
+        found = dict(entry.split() for entry in take.details["variants"].split(", "))
+        assert [found.get(str(bar)) for bar in (1, *planned)] == ["motif", *KINDS]
+
+
+@pytest.mark.parametrize("past_the_bar_line", [80, 200, 480, 2080, 5000])
+@pytest.mark.parametrize("plan", [None, "repetition inversion"])
+def test_new_notes_wait_for_a_held_note_of_the_motif(past_the_bar_line, plan):
+    hook = Clip([(64, 0, 900), (67, 960, 900), (69, 1920, 1920 + past_the_bar_line)], length=BAR)
+    for take in motifbridge.develop(hook, plan=plan, takes=8, seed=1):
+        assert take.notes[:3] == hook.notes
+        assert all(first.end <= second.start for first, second in pairwise(take.notes))
+        assert take.notes[-1].end == take.end
+
+
+def test_a_motif_held_to_the_very_end_still_gets_a_closing_note():
+    hook = Clip([(64, 0, 900), (67, 960, 2 * BAR)], length=BAR)
+    (take,) = motifbridge.develop(hook, bars=2, key="C major", seed=1)
+    assert [(note.pitch % 12, note.end) for note in take.notes[2:]] == [(0, 2 * BAR)]
 
 
 def test_takes_differ_and_seeds_recall_them():
@@ -108,6 +126,7 @@ def test_drums_beside_the_motif_change_nothing():
     [
         ({"plan": "inversoin"}, "did you mean inversion"),
         ({"plan": "inversion " * 9}, "at least 10 bars"),
+        ({"plan": "repetition", "low": 30, "high": 50}, "lies outside low and high"),
         ({"chords": "Am Hx"}, "'Hx'"),
         ({"bars": 65}, "2 to 64"),
     ],

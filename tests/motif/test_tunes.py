@@ -3,7 +3,7 @@ from statistics import fmean
 import pytest
 
 from motifbridge import Clip, Key
-from motifbridge_models.motif.setting import Setting
+from motifbridge_models.motif.request import MelodyRequest
 from motifbridge_models.music.line import is_monophonic
 from motifbridge_models.music.progression import parse_progression
 from motifbridge_models.music.take import Ask
@@ -17,8 +17,8 @@ HOOK = Clip([(pitch, 480 * start, 480 * length) for pitch, start, length in _LIN
 
 
 def tunes(section, chords, bars=8, hook=HOOK, seeds=range(6), **ask):
-    setting = Setting(Ask(**ask), Key(0), parse_progression(chords, hook.meter, 1, bars), bars)
-    return [tune.notes for tune in section_tunes(RUNNERS, hook, section, setting, seeds)]
+    request = MelodyRequest(Ask(**ask), Key(0), parse_progression(chords, hook.meter, 1, bars), bars)
+    return [tune.notes for tune in section_tunes(RUNNERS, hook, section, request, seeds)]
 
 
 def opening(notes):

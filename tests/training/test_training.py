@@ -76,6 +76,22 @@ def test_evaluate_prints_its_tables(data, tmp_path, monkeypatch, capsys, model, 
     assert heading in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("preset", ["plain-positions", "no-mask"])
+def test_an_ablation_trains_and_is_scored_by_its_own_positions(data, tmp_path, capsys, preset):
+    def report(weights):
+        capsys.readouterr()
+        main(["evaluate", "motif", "--data", str(data), "--limit", "1", "--weights", str(weights), "--device", "cpu"])
+        return capsys.readouterr().out
+
+    main(["train", "motif", "--data", str(data), "--out", str(tmp_path), "--preset", preset, "--updates", "1"])
+    config = Weights.read(tmp_path / "weights.safetensors").config
+    # The shipped tensors were trained with aligned positions, so other positions must change their loss.
+    replace(Weights.read(shipped_weights("motif")), config=config).write(tmp_path / "ablated")
+    ablated = report(tmp_path / "ablated")
+    assert "pitch loss" in ablated and "Right type" not in ablated
+    assert not report(shipped_weights("motif")).startswith(ablated)
+
+
 def test_evaluate_style_scores_files_that_it_did_not_train_on(data, tmp_path, monkeypatch, capsys):
     with pytest.raises(SystemExit, match="this needs 6"):
         main(["evaluate", "style", "--data", str(data)])

@@ -21,6 +21,8 @@ TRAINED = {
     "key-reader": "training.harmony.keys:RECIPE",
     "feel": "training.feel.recipe:RECIPE",
 }
+# Presets that are a paper's ablation, and so have their recipe among the experiments.
+_ABLATIONS = {("motif", preset): "evaluation.ablations:RECIPE" for preset in ("plain-positions", "no-mask")}
 EVALUATED = {
     name: f"evaluation.{name}"
     for name in "inpaint band arrange style harmony feel prompts files rules motif emotion folk phrases".split()
@@ -45,7 +47,7 @@ def add_train(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--overwrite", action="store_true", help="replace a style of that name")
     parser.add_argument("--minutes", help="the time budget in all (10; for a style, 4); 0 only encodes the songs")
     parser.add_argument("--updates", type=_positive, metavar="N", help="end sooner, after this many updates")
-    parser.add_argument("--preset", default="compact", help="compact, as shipped, or paper")
+    parser.add_argument("--preset", default="compact", help="compact, as shipped, or paper; motif's card has more")
     parser.add_argument("--start-from", type=Path, metavar="WEIGHTS", help="fine-tune these weights")
     parser.add_argument("--device", choices=("auto", "cpu", "cuda"), default="auto")
     parser.add_argument("--threads", type=_positive, default=1, metavar="N")
@@ -68,7 +70,7 @@ def run_train(args: argparse.Namespace) -> None:
         path = train_style(args.own_files.expanduser(), args.style, run, args.overwrite)
         print(f"wrote {path}; use it with --style {path.stem}, or `style {path.stem}` over OSC")
         return
-    module, name = TRAINED[args.model].split(":")
+    module, name = _ABLATIONS.get((args.model, args.preset), TRAINED[args.model]).split(":")
     recipe = getattr(import_module(f"motifbridge_models.{module}"), name)
     loss = train(recipe, run)
     print(f"{run.weights}: validation loss {loss:.3f}" if run.weights.exists() else f"encoded the songs in {out}")

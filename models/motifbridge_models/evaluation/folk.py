@@ -11,8 +11,7 @@ import torch
 from matplotlib.figure import Figure
 
 from ..folk import coding
-from ..folk.curves import BASES, BEST
-from ..folk.second_voice import DISSONANT, SecondVoice
+from ..folk.second_voice import DISSONANT, HIGHEST_OVER, LOWEST_UNDER, SecondVoice
 from ..music.clip import Clip
 from ..music.files import write_whole
 from ..music.grid import STEP
@@ -23,6 +22,7 @@ from ..operations.folk import folk
 from ..runtime.torch_runner import load_network
 from ..training.corpora import catalogue
 from ..training.folk import CORPUS, blind_example, to_piece
+from .curves import BASES, USED
 from .melodies import copied_share, sounding_at, steps
 from .ngram import NGram, Tagged
 from .report import Setting, Table
@@ -174,12 +174,14 @@ def _voice_measures(clip: Clip, second: Line) -> list[float]:
 def _curves(tunes: list[Clip]) -> Table:
     """Score = consonant time + contrary motion - correction in octaves - relative gap from the tune's mean step."""
     rows = []
-    for name in BASES:
+    for name, basis in BASES.items():
         measures = []
         for seed, clip in enumerate(tunes):
             middle = int(np.median([note.pitch for note in clip.notes]))
-            scale = np.array([pitch for pitch in range(middle - 19, middle + 5) if pitch % 12 in PENTATONIC])
-            voice = SecondVoice(clip.notes, clip.meter, scale, clip.notes[-1].pitch % 12, name)
+            scale = np.array(
+                [pitch for pitch in range(middle - LOWEST_UNDER, middle + HIGHEST_OVER + 1) if pitch % 12 in PENTATONIC]
+            )
+            voice = SecondVoice(clip.notes, clip.meter, scale, clip.notes[-1].pitch % 12, basis)
             second = voice.write(seed, Ask.temperature)
             correction = fmean(abs(note.pitch - voice.curve[note.start // STEP]) for note in second)
             gap = abs(steps([second]).mean() / max(steps([clip.notes]).mean(), 1) - 1)
@@ -187,7 +189,7 @@ def _curves(tunes: list[Clip]) -> Table:
         consonant, contrary, correction, gap = np.mean(measures, axis=0).tolist()
         rows.append(
             [
-                name + " (used)" * (name == BEST),
+                name + " (used)" * (name == USED),
                 consonant,
                 contrary,
                 correction,

@@ -10,10 +10,11 @@ import numpy as np
 import torch
 
 from ..motif.labeller import KINDS, SCANNED_BARS, label, variants_after
+from ..motif.network import Network
 from ..motif.tokens import FREE, MOTIF, REGION
 from ..music.chord import ChordSpan
 from ..music.clip import Clip
-from ..music.encoded import encode
+from ..music.encoded import ONSET, encode
 from ..music.errors import MotifbridgeError
 from ..music.grid import bar_steps
 from ..music.line import top_line
@@ -28,11 +29,13 @@ from ..training.corpora import catalogue
 from ..training.corpora.song import Song
 from ..training.motif import corpus
 from ..training.motif.examples import phrase_bars, phrase_example
+from .ablations import with_positions
 from .melodies import copied_share, steps
 from .report import Setting, Table
 
 PAPER_MIX, PAPER_DISTANCE = (0.22, 0.12, 0.11, 0.51, 0.04), 7.73
 _MOTIFS = 300
+_BAR = 4 * QUARTER  # the corpus is in 4/4
 _QUALITIES = {(0, 4, 7): "", (0, 3, 7): "m", (0, 3, 6): "dim", (0, 4, 8): "aug", (0, 2, 7): "sus2", (0, 5, 7): "sus4"}
 
 
@@ -54,9 +57,9 @@ def _cases(songs: Sequence[Song], limit: int) -> list[Case]:
         for bar in (phrase.start for phrase in song.phrases if phrase.start + SCANNED_BARS <= song.clip.bars + 1):
             real, start = song.clip.excerpt(bar, SCANNED_BARS), song.clip.meter.start(bar)
             lasting = [
-                n._replace(duration=min(n.duration, (n.start // 3840 + 1) * 3840 - n.start)) for n in real.notes[:32]
+                n._replace(duration=min(n.duration, (n.start // _BAR + 1) * _BAR - n.start)) for n in real.notes[:32]
             ]
-            motif = [note for note in lasting if note.start < 4 * QUARTER]
+            motif = [note for note in lasting if note.start < _BAR]
             if len(motif) >= 2:
                 chords = [ChordSpan(a - start, b - start, chord) for a, b, chord in song.chords]
                 cases.append(Case(real.changed(parts=((*motif, *real.notes[len(motif) :]),)), chords))
@@ -66,7 +69,10 @@ def _cases(songs: Sequence[Song], limit: int) -> list[Case]:
 def evaluate(setting: Setting) -> Iterator[Table]:
     catalogue.present(setting.data, [corpus.POP])
     runners = setting.runners("motif")
-    yield _likelihood(setting, runners)
+    network = load_network("motifbridge_models.motif", runners.path("motif"))
+    yield _likelihood(setting, network)
+    if network.config.positions != "aligned":  # an ablation's weights cannot write
+        return
     cases = _cases(list(catalogue.load(setting.data, corpus.POP, setting.split)), setting.limit or _MOTIFS)
     yield _variants(runners, [case.motif for case in cases])
 
@@ -117,15 +123,15 @@ def evaluate(setting: Setting) -> Iterator[Table]:
     )
 
 
-def _likelihood(setting: Setting, runners: Runners) -> Table:
+def _likelihood(setting: Setting, network: Network) -> Table:
     """What the ablation compares: run it with the weights of each preset."""
-    network, rng = load_network("motifbridge_models.motif", runners.path("motif")), np.random.default_rng(0)
-    inside, outside = [], []
+    rng, inside, outside = np.random.default_rng(0), [], []
     for piece in corpus.pieces(setting.data, setting.split, (corpus.POP,)):
         for first in piece["starts"].tolist():
             if example := phrase_example(piece, first, phrase_bars(piece, first, SCANNED_BARS), 1, rng):
-                pitch, _ = network.phrase.note_losses({name: torch.from_numpy(a)[None] for name, a in example.items()})
-                region = example["times"][example["melody"][:, 0], REGION]
+                batch = {name: torch.from_numpy(array)[None] for name, array in example.items()}
+                pitch, _ = network.phrase.note_losses(with_positions(batch, network.config.positions))
+                region = example["times"][example["melody"][:, ONSET], REGION]
                 inside += pitch[0].numpy()[region > MOTIF].tolist()
                 outside += pitch[0].numpy()[region == FREE].tolist()
     return Table(
@@ -190,7 +196,7 @@ def _chord_tones(clips: list[Clip], cases: list[Case]) -> float:
         (n, case)
         for clip, case in zip(clips, cases, strict=True)
         for n in clip.notes
-        if n.start % 1920 == 0 and n.start >= 3840
+        if n.start % (_BAR // 2) == 0 and n.start >= _BAR
     ]
     return fmean(note.pitch % 12 in tones for note, case in strong if (tones := _triad(case, note.start)[1]))
 

@@ -13,7 +13,8 @@ from ..music.key import MODES, PENTATONIC
 from ..music.meter import QUARTER, Meter
 from ..music.note import Note
 
-FRAME = QUARTER // 4
+BEAT_FRAMES = 4
+FRAME = QUARTER // BEAT_FRAMES
 FOLK_MODES = ("gong", "shang", "jue", "zhi", "yu")
 SILENCE = -1
 
@@ -24,17 +25,21 @@ ACTIONS = 2 + HIGHEST - LOWEST + 1
 # What it may be told of a frame ahead: an action, or one of these.
 SOME_STRIKE, UNKNOWN = ACTIONS, ACTIONS + 1
 LAG_BEATS = 64  # how far back the song may echo itself
-HISTORY = 4 * LAG_BEATS
+HISTORY = BEAT_FRAMES * LAG_BEATS
 DECAYS = (0.5, 0.8, 0.93)  # of the running agreement with each lag
+BAR_FRAMES, PHRASE_BARS = 16, 4  # the places that the network tells apart
+_USUAL_FINALS = {0: 4, 7: 3, 9: 2, 2: 1}  # gong, zhi, yu and shang in semitones, ranked for settling a tie
 
 
 def gong_of(notes: Sequence[Note]) -> int:
     """The pitch class that is degree 1 of the pentatonic scale that holds most of these notes."""
     counts = np.bincount([note.pitch % 12 for note in notes], minlength=12)
     last = notes[-1].pitch % 12
-    # Among equals, the reading that makes the last note a usual final: zhi, gong, yu.
-    liking = {7: 0.3, 0: 0.4, 9: 0.2, 2: 0.1}
-    return max(range(12), key=lambda g: counts[(np.array(PENTATONIC) + g) % 12].sum() + liking.get((last - g) % 12, 0))
+
+    def fit(gong: int) -> tuple[int, int]:
+        return counts[(np.array(PENTATONIC) + gong) % 12].sum(), _USUAL_FINALS.get((last - gong) % 12, 0)
+
+    return max(range(12), key=fit)
 
 
 def mode_ending_on(degree: int) -> str | None:
@@ -83,4 +88,5 @@ def places(meter: Meter, frames: int) -> np.ndarray:
     bars = range(1, meter.bar_at(frames * FRAME) + 2)
     lines, frame = np.array([meter.start(bar) // FRAME for bar in bars]), np.arange(frames)
     bar = bar_index(lines, frame)
-    return np.stack([(frame - lines[bar]) % 16, np.minimum(lines[bar + 1] - frame, 16) - 1, bar % 4], axis=1)
+    into, left = frame - lines[bar], lines[bar + 1] - frame
+    return np.stack([into % BAR_FRAMES, np.minimum(left, BAR_FRAMES) - 1, bar % PHRASE_BARS], axis=1)

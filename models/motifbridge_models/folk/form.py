@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..music.meter import Meter
-from .coding import ACTIONS, FRAME, HOLD, SOME_STRIKE, UNKNOWN, strike
+from .coding import ACTIONS, BEAT_FRAMES, FRAME, HOLD, SOME_STRIKE, UNKNOWN, strike
 
-_BEAT = 4  # frames
+_LATER_RETURN = 0.7  # how often the motif first returns in the third phrase, not the second
+_PHRASES_APART = (3, 4)
 
 
 @dataclass(frozen=True)
@@ -17,8 +18,8 @@ class Form:
 
     @property
     def phrase(self) -> int:
-        """In bars."""
-        return min(4 if self.line(1) < 4 * _BEAT else 2, max(self.bars // 2, 2))
+        """In bars: four short ones or two long, and fewer in a short song."""
+        return min(4 if self.line(1) < 4 * BEAT_FRAMES else 2, max(self.bars // 2, 2))
 
     @property
     def motif(self) -> int:
@@ -36,13 +37,13 @@ class Form:
     def returns(self, opening_bars: int, rng: np.random.Generator) -> list[int]:
         """The bars (from 0) where the motif comes back: soon, and then every three or four phrases."""
         starts = [bar for bar in range(self.phrase, self.bars - 1, self.phrase) if bar >= opening_bars]
-        first = int(len(starts) > 1 and rng.random() < 0.7)
-        return starts[first :: int(rng.integers(3, 5))]
+        first = int(len(starts) > 1 and rng.random() < _LATER_RETURN)
+        return starts[first :: int(rng.integers(*_PHRASES_APART, endpoint=True))]
 
     def rules(
         self, opening: np.ndarray, scale: np.ndarray, final: int, rng: np.random.Generator
     ) -> tuple[np.ndarray, np.ndarray]:
-        """What the backward GRU is told of each frame, and the actions allowed there. `opening` holds actions."""
+        """What the backward GRU is told [frames], and what is allowed [frames, ACTIONS]. `opening` holds actions."""
         frames = self.line(self.bars)
         known, allowed = np.full(frames, UNKNOWN), np.zeros((frames, ACTIONS), bool)
         allowed[:, [HOLD, *strike(scale)]] = True
@@ -54,10 +55,10 @@ class Form:
             allowed[first : first + len(actions)] = actions[:, None] == np.arange(ACTIONS)
 
         for end in self.breaths:
-            held = min(_BEAT + 1, end - lines[lines < end][-1] - 1)
+            held = min(BEAT_FRAMES + 1, end - lines[lines < end][-1] - 1)
             fix(end - held, np.full(held, HOLD))
-        last_beats = (frames - lines[-2]) // _BEAT
-        arrival = lines[-2] + _BEAT * int(rng.integers(last_beats // 2 + 1) if last_beats > 2 else 0)
+        last_beats = (frames - lines[-2]) // BEAT_FRAMES
+        arrival = lines[-2] + BEAT_FRAMES * int(rng.integers(last_beats // 2 + 1) if last_beats > 2 else 0)
         fix(arrival + 1, np.full(frames - arrival - 1, HOLD))
         known[arrival], allowed[arrival] = SOME_STRIKE, np.isin(np.arange(ACTIONS), strike(scale[scale % 12 == final]))
 

@@ -6,10 +6,12 @@ import torch
 
 from ..decoding.blocks import Tensors, barred
 from ..decoding.sampling import choose
-from .coding import HOLD
+from ..decoding.state import next_state, read_state
+from .coding import BEAT_FRAMES, HOLD
+from .composer import FrameState
 from .network import Config, Network
 
-_NOVELTY = 1.7
+_NOVELTY = 1.7  # nats against striking what the echoes vote for; without it, songs loop
 
 
 def build(config: dict[str, Any]) -> Network:
@@ -21,26 +23,27 @@ def look_ahead(network: Network, given: Tensors) -> Tensors:
 
 
 def step(network: Network, given: Tensors) -> Tensors:
-    echoes = given["history"][:, ::4]
-    logits, state = network.logits(
+    """Given this frame's `ahead` [takes, width], and the actions that are `allowed` [takes, ACTIONS]."""
+    state = read_state(FrameState, given)
+    echoes = state.history[:, ::BEAT_FRAMES]  # [takes, LAG_BEATS]
+    logits, hidden = network.logits(
         given["ahead"][:, None],
-        given["last"],
-        given["pitch"],
+        state.last_action,
+        state.last_strike,
         echoes[:, None],
-        given["agreement"][:, None],
-        given["state"].transpose(0, 1).contiguous(),
+        state.agreement[:, None],
+        state.hidden.transpose(0, 1).contiguous(),
         _NOVELTY,
     )
-    action = choose(logits + barred(given["allowed"][:, None]), given["noise"][:, None])
-    return {
-        "token": action,
-        "done": given["is_last"] > 0,
-        "next_last": action,
-        "next_pitch": torch.where(action > HOLD, action, given["pitch"]),
-        "next_history": torch.cat([given["history"][:, 1:], action], dim=1),
-        "next_agreement": network.agreed(given["agreement"], echoes, action[:, 0]),
-        "next_state": state.transpose(0, 1),
-    }
+    action = choose(logits + barred(given["allowed"][:, None]), given["noise"][:, None])  # [takes, 1]
+    after = FrameState(
+        last_action=action,
+        last_strike=torch.where(action > HOLD, action, state.last_strike),
+        history=torch.cat([state.history[:, 1:], action], dim=1),
+        agreement=network.agreed(state.agreement, echoes, action[:, 0]),
+        hidden=hidden.transpose(0, 1),
+    )
+    return {"token": action, "done": given["is_last"] > 0, **next_state(after)}
 
 
 GRAPHS = {"look_ahead": look_ahead, "step": step}

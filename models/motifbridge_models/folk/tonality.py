@@ -37,13 +37,13 @@ def folk_key(notes: Sequence[Note], mode: str | None, tonic: str | None, key: Ke
     return max(candidates, key=suitability)
 
 
-def tune_key(notes: Sequence[Note], mode: str | None, tonic: str | None, key: Key | None) -> Key:
-    """For a finished tune. One that is not pentatonic gets a second voice in its own major or minor key."""
+def tune_key(notes: Sequence[Note], mode: str | None, tonic: str | None, key: Key | None) -> Key | None:
+    """For a finished tune. None if it is not pentatonic, and nothing names a key."""
     if key and not (mode or tonic):
         return key
     folk = folk_key(notes, mode, tonic, key)
     fits = sum(note.pitch % 12 in folk.pitch_classes for note in notes) >= _PENTATONIC_SHARE * len(notes)
-    return folk if fits or mode or tonic else Key.detect(notes)
+    return folk if fits or mode or tonic else None
 
 
 def _tonic(text: str) -> Key:

@@ -7,13 +7,14 @@ import torch
 
 from ..decoding.blocks import Tensors
 from ..decoding.sampling import choose
+from ..decoding.state import next_state, read_state
 from ..runtime.runner import Runner
 from .network import Config, Network
 from .sheet import blank_sheet
 from .vocabulary import FAMILIES, KINDS, ROOTED
-from .writing import Leaning, write_gap
+from .writing import BeatState, Leaning, write_gap
 
-_STALL_BEATS = 12
+_STALL_BEATS = 12  # three bars of 4/4 on one triad
 
 
 def build(config: dict[str, Any]) -> Network:
@@ -25,29 +26,29 @@ def read(network: Network, given: Tensors) -> Tensors:
 
 
 def step(network: Network, given: Tensors) -> Tensors:
-    """Whether to change is drawn apart from what to change to. Drawn together, any cooling would favour holding on."""
-    history, last = given["history"], given["history"][:, -1:]
-    state = given["state"].transpose(0, 1).contiguous()
-    thought, state = network.think(given["reading"][:, None], history[:, None], state)
-    recent = network.rooted[history[:, -_STALL_BEATS:]]
+    """Whether to change chord is drawn first, and then the new chord.
+
+    In one draw, holding on would be the likeliest single answer, and any temperature below 1 would favour it further.
+    """
+    state = read_state(BeatState, given)
+    last = state.history[:, -1:]  # [takes, 1]
+    hidden = state.hidden.transpose(0, 1).contiguous()
+    thought, hidden = network.think(given["reading"][:, None], state.history[:, None], hidden)
+    recent = network.rooted[state.history[:, -_STALL_BEATS:]]  # [takes, _STALL_BEATS]: triads
     stalled = (recent == recent[:, -1:]).float().amin(dim=1, keepdim=True)
     same = torch.arange(ROOTED + 1, device=last.device) == recent[:, -1:]
-    on_triads = given["triad_leaning"] - given["restless"] * stalled * same.float()
-    triads = thought.triads[:, 0] + on_triads[:, :-1]
+    on_triads = given["triad_leaning"] - given["restless"] * stalled * same.float()  # [takes, ROOTED + 1]
+    triads = thought.triads[:, 0] + on_triads[:, :-1]  # [takes, ROOTED]
     hold = thought.hold[:, 0] + on_triads.gather(1, recent[:, -1:])
-    hold = hold + given["chord_leaning"].gather(1, last)
+    hold = hold + given["chord_leaning"].gather(1, last)  # [takes, 1]
     changes = choose(torch.cat([hold, triads.logsumexp(dim=-1, keepdim=True)], dim=-1), given["change_noise"])
     triad = choose(triads, given["triad_noise"])[:, None]
-    first = triad // FAMILIES * KINDS
-    leaning = given["chord_leaning"].gather(1, first + torch.arange(KINDS, device=first.device))
+    first = triad // FAMILIES * KINDS  # the number of the first chord on its root
+    leaning = given["chord_leaning"].gather(1, first + torch.arange(KINDS, device=first.device))  # [takes, KINDS]
     kind = choose(network.kinds(thought, triad)[:, 0] + leaning, given["kind_noise"])
     chord = torch.where(changes[:, None] > 0, first + kind[:, None], last)
-    return {
-        "token": chord,
-        "done": given["is_last"] > 0,
-        "next_history": torch.cat([history[:, 1:], chord], dim=1),
-        "next_state": state.transpose(0, 1),
-    }
+    after = BeatState(torch.cat([state.history[:, 1:], chord], dim=1), hidden.transpose(0, 1))
+    return {"token": chord, "done": given["is_last"] > 0, **next_state(after)}
 
 
 def example(runner: Runner) -> None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
 import numpy as np
 
+from ..decoding.state import Array
 from ..decoding.takes import noise_blocks
 from ..runtime.batching import in_blocks
 from ..runtime.runner import Runner
@@ -28,6 +29,13 @@ class Leaning(NamedTuple):
     @classmethod
     def none(cls, beats: int) -> Leaning:
         return cls(*(np.zeros((beats, size), np.float32) for size in (ROOTED + 1, CHORDS + 1, 1, 1)))
+
+
+class BeatState(NamedTuple, Generic[Array]):
+    """What the decoding step carries from beat to beat."""
+
+    history: Array  # [takes, HISTORY]: chord numbers, the latest last; CHORDS stands for none
+    hidden: Array  # [takes, 1, state]: the GRU's
 
 
 def write_gap(
@@ -54,9 +62,9 @@ def write_gap(
         "restless": leaning.restless[:, None],
     }
     per_step = {name: array.repeat(takes // array.shape[1], axis=1) for name, array in per_step.items()}
-    state = {
-        "history": np.hstack([np.full((takes, HISTORY), CHORDS), sheets[:, : gap.start, CHORD]])[:, -HISTORY:].copy(),
-        "state": np.zeros((takes, 1, runner.config["state"]), np.float32),
-    }
+    state = BeatState(
+        history=np.hstack([np.full((takes, HISTORY), CHORDS), sheets[:, : gap.start, CHORD]])[:, -HISTORY:].copy(),
+        hidden=np.zeros((takes, 1, runner.config["state"]), np.float32),
+    )
     noise = noise_blocks(seeds, temperature, _CHOICES, stream, steps=32)
-    return runner.decode("step", {}, state, in_blocks(per_step, noise))[:, : len(gap), 0]
+    return runner.decode("step", {}, state._asdict(), in_blocks(per_step, noise))[:, : len(gap), 0]

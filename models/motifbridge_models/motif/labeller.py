@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..music.encoded import between
+from ..music.encoded import between, shifted
 
 KINDS = ("repetition", "progression", "transformation", "expansion", "compression", "inversion")
 REPETITION, PROGRESSION, TRANSFORMATION, EXPANSION, COMPRESSION, INVERSION = KINDS
@@ -49,7 +49,7 @@ def label(motif: np.ndarray, candidate: np.ndarray) -> str | None:
 
 def cut(line: np.ndarray, bar_lines: np.ndarray, first: int, bars: int) -> np.ndarray:
     """The notes of some bars (by index), timed from the first."""
-    return between(line, bar_lines[first], bar_lines[first + bars]) - np.array([bar_lines[first], 0, 0])
+    return shifted(between(line, bar_lines[first], bar_lines[first + bars]), -bar_lines[first])
 
 
 def variants_after(line: np.ndarray, bar_lines: np.ndarray, first: int, bars: int) -> Iterator[tuple[int, str]]:

@@ -6,11 +6,8 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from ..music.encoded import ONSET, PITCH
 from ..music.errors import MotifbridgeError, quoted
-from ..music.grid import bar_index
-from .ground import Ground
-from .labeller import KINDS, SCANNED_BARS, cut, variants_after
+from .labeller import KINDS, SCANNED_BARS
 from .tokens import FREE, LAYOUT_GAIN, region_of
 
 Layout = list[tuple[int, str]]  # (bar index, kind)
@@ -36,16 +33,17 @@ def parse_plan(text: str) -> list[str]:
     return words
 
 
-def open_slots(bar_lines: np.ndarray, unit: int) -> list[int]:
-    """The bars at which a variant can start: after the motif, in its meter, and inside the melody."""
+def open_slots(bar_lines: np.ndarray, unit: int, earliest: int) -> list[int]:
+    """The bars at which a variant of `unit` bars can start: from the step `earliest`, and in the motif's meter."""
     lengths = np.diff(bar_lines).tolist()
-    return [bar for bar in range(unit, len(lengths) - unit + 1, unit) if lengths[bar : bar + unit] == lengths[:unit]]
+    bars = (bar for bar in range(unit, len(lengths) - unit + 1, unit) if bar_lines[bar] >= earliest)
+    return [bar for bar in bars if lengths[bar : bar + unit] == lengths[:unit]]
 
 
 def planned(plan: Sequence[str], slots: list[int], unit: int, bars: int) -> Layout:
     """In order, spread over the melody, and clear of the closing bar unless they need it."""
     if len(plan) > len(slots):
-        needed = unit * (len(plan) + 1)
+        needed = max(unit * (len(plan) + 1), bars + 1)
         raise MotifbridgeError(
             f"plan has {len(plan)} steps, but {bars} bars hold {len(slots)}; use at least {needed} bars"
         )
@@ -57,34 +55,6 @@ def planned(plan: Sequence[str], slots: list[int], unit: int, bars: int) -> Layo
     return [(slots[place], kind) for place, kind in zip(places, plan, strict=True) if kind != "free"]
 
 
-def without_strays(line: np.ndarray, form: Layout, ground: Ground, unit: int) -> np.ndarray:
-    """Free bars can be variants by chance. Moving one of their notes off the motif's rhythm keeps a plan exact."""
-    bar_lines, grid = ground.bar_lines, ground.grid
-    line, own = line.copy(), cut(line, bar_lines, 0, unit)[:, ONSET]
-    planned_bars = {bar + offset for bar, _ in form for offset in range(unit)}
-    for _ in bar_lines:
-        stray = next((bar for bar, kind in variants_after(line, bar_lines, 0, unit) if (bar, kind) not in form), None)
-        if stray is None:
-            break
-        start, onsets = bar_lines[stray], np.append(line[:, ONSET], bar_lines[-1])
-        in_free_bar = ~np.isin(bar_index(bar_lines, grid), list(planned_bars))
-        places = grid[in_free_bar & (grid >= start) & (grid < bar_lines[stray + unit]) & ~np.isin(grid - start, own)]
-        # The smallest move, on the eighth-note grid if there is one, and as late in the bar as may be.
-        fits = ground.allowed(places)  # [places, PITCHES]
-        moves = [
-            (abs(place - onsets[note]) + 12 * (place % 12 > 0), -note, place)
-            for note in np.flatnonzero(np.isin(onsets[:-1] - start, own))
-            for place in places[(places > onsets[note - 1]) & (places < onsets[note + 1]) & fits[:, line[note, PITCH]]]
-            if bar_index(bar_lines, onsets[note]) not in planned_bars
-        ]
-        if not moves:
-            form = [*form, *(found for found in variants_after(line, bar_lines, 0, unit) if found[0] == stray)]
-            continue
-        _, note, place = min(moves)
-        line[-note, ONSET] = place
-    return line
-
-
 def drawn(
     table: np.ndarray, kinds: Collection[str], slots: list[int], unit: int, bars: int, rng: np.random.Generator
 ) -> Layout:
@@ -92,6 +62,7 @@ def drawn(
     slots, options = [bar for bar in slots if bar + unit < bars], [kind for kind in KINDS if kind in kinds]
     if not slots or not options:
         return []
+    # The table ends at 16 bars, and then goes round. Its first row is the motif's own, so the ninth stands in.
     logits = LAYOUT_GAIN * table[[bar % SCANNED_BARS or SCANNED_BARS // 2 for bar in slots]].astype(np.float64)
     weights = [0, *(BRANCH_WEIGHTS[kind] for kind in options)]
     scores = logits[:, [FREE, *map(region_of, options)]] + weights + rng.gumbel(size=(len(slots), len(weights)))

@@ -27,17 +27,18 @@ from ..decoding.blocks import (
 from ..decoding.note_heads import interval, places_of
 from ..music.encoded import DURATIONS, INTERVALS, PITCHES
 from . import tokens
-from .heads import NOTE_SIZES, PitchScores
+from .pitch_head import NOTE_SIZES, PitchScores
 from .tokens import CELL, ECHO_BARS, FARTHEST, FREE, LONG_AGO, MASK_INDEX, PLACE, PLACES, REACH, REGION, REGIONS
 
 _PERIODS_IN_BARS = (1 / 4, 1 / 2, 1, 2, 4, 8, 16, 64)
 _PERIODS_IN_NOTES = (2.5, 4, 7, 13, 29, 64, 128, 256, 512)
+_AGREEMENTS = 8  # three bits: an echo is on time, came after the same distance, and after the same pitch
+_GAIN = 2  # on the few outputs that weigh chord tones and echoes, so that they learn as fast as the many beside them
 
 
 class Step(NamedTuple):
     """Each [batch, steps]."""
 
-    number: Tensor
     onset: Tensor
     last_onset: Tensor
     last_pitch: Tensor
@@ -45,9 +46,11 @@ class Step(NamedTuple):
 
 
 class Reading(NamedTuple):
-    hidden: Tensor
-    pitch_logits: Tensor
-    echo_distances: Tensor
+    """The decoder's state at a note, from which its pitch, distance and duration follow in turn."""
+
+    hidden: Tensor  # [batch, steps, width]
+    pitch_logits: Tensor  # [batch, steps, PITCHES]
+    echo_distances: Tensor  # [batch, steps, len(ECHO_BARS)]
     caches: list[Memory]
 
 
@@ -60,6 +63,7 @@ class GatedBlock(Block):
     def gated(
         self, x: Tensor, turns: tuple[Turn, Turn], mask: Tensor, given: Tensors, region: Tensor, cache: Memory | None
     ) -> tuple[Tensor, Memory]:
+        """x [batch, steps, width]; `region` [batch, steps, 1] is true inside a motif or variant."""
         normed = self.norm(x)
         queries, keys, values = self.heads(normed, turns[0])
         own = extended(cache, Memory(keys.transpose(2, 3), values))
@@ -74,26 +78,17 @@ class PhraseNetwork(nn.Module):
     distances: Tensor
 
     def __init__(
-        self,
-        width: int,
-        heads: int,
-        inner: int,
-        encoder_layers: int,
-        decoder_layers: int,
-        positions: str,
-        dropout: float,
+        self, width: int, heads: int, inner: int, encoder_layers: int, decoder_layers: int, dropout: float
     ) -> None:
-        """`positions` is "aligned" (MVAPE), or for the ablation "unmasked" (no kind in the index) or "plain"."""
         super().__init__()
-        self.positions = positions
         self.time_rotary, self.index_rotary = (Rotary(width // heads, p) for p in (_PERIODS_IN_BARS, _PERIODS_IN_NOTES))
         self.source = Fields([*NOTE_SIZES, REGIONS], width)
         self.encoder = nn.ModuleList(Block(width, heads, inner) for _ in range(encoder_layers))
         self.encoder_norm, self.decoder_norm = nn.LayerNorm(width), nn.LayerNorm(width)
         self.memory = Heads(width, heads, sets=2, turned=1)
         self.marks = Fields([3, tokens.DENSITIES], width)
-        times = [PLACES, 16, 8, REGIONS, REGIONS, tokens.ENDINGS]
-        echoes = [12] * len(ECHO_BARS) + [8] * len(ECHO_BARS)
+        times = [PLACES, tokens.BAR_LENGTHS, tokens.PHRASE_BARS, REGIONS, REGIONS, tokens.ENDINGS]
+        echoes = [12] * len(ECHO_BARS) + [_AGREEMENTS] * len(ECHO_BARS)
         self.step = Fields([*times, PITCHES, 12, len(DURATIONS), FARTHEST + 1, *echoes], width)
         self.harmony = nn.Linear(24, width)
         self.dropout = nn.Dropout(dropout)
@@ -108,13 +103,10 @@ class PhraseNetwork(nn.Module):
         self.duration_head = nn.Linear(width, len(DURATIONS))
         self.register_buffer("distances", torch.arange(1, FARTHEST + 1), persistent=False)
 
-    def _index(self, masked: Tensor, plain: Tensor) -> Turn:
-        index = {"aligned": masked, "unmasked": masked.fmod(tokens.STRIDE), "plain": plain}[self.positions]
-        return self.index_rotary(index.float())
-
     def encode(self, given: Tensors) -> Tensors:
+        """From `sources` [batch, source notes, 7] to the memory that the decoder attends to."""
         x, present = self.source(given["sources"]), given["source_present"]
-        turn, mask = self._index(given["source_index"], present.cumsum(dim=1)), barred(present)[:, None, None]
+        turn, mask = self.index_rotary(given["source_index"].float()), barred(present)[:, None, None]
         for block in self.encoder:
             x, _ = block(x, turn, mask)
         keys, values = self.memory(self.encoder_norm(x), turn)
@@ -149,11 +141,14 @@ class PhraseNetwork(nn.Module):
         echo_pitches, echo_distances, agreement = self._echoes(given, step, onsets, pitches)
         distance = (step.onset - step.last_onset).clamp(0, FARTHEST)
         last = torch.stack([step.last_pitch, step.last_pitch.fmod(12), step.last_duration, distance], dim=-1)
-        chord, next_chord = rows(given["harmony"], cell), rows(given["harmony"], cell + 3)
+        chord, next_chord = rows(given["harmony"], cell), rows(given["harmony"], cell + tokens.HARMONY_AHEAD)
         x = self.step(torch.cat([times[..., :MASK_INDEX], last, echo_pitches.fmod(12), agreement], dim=-1))
         x = x + self.harmony(torch.cat([chord, next_chord], dim=-1)) + self.marks(given["marks"])[:, None]
 
-        turns = self.time_rotary(given["clock"].gather(1, step.onset)), self._index(times[..., MASK_INDEX], step.number)
+        turns = (
+            self.time_rotary(given["clock"].gather(1, step.onset)),
+            self.index_rotary(times[..., MASK_INDEX].float()),
+        )
         x, cache = self.first(self.dropout(x), turns[0], mask, None, caches[0] if caches else None)
         new_caches, region = [cache], times[..., REGION, None] != FREE
         for layer, block in enumerate(self.decoder, 1):
@@ -162,22 +157,24 @@ class PhraseNetwork(nn.Module):
             new_caches.append(cache)
         hidden = self.dropout(self.decoder_norm(x))
         scores = self.pitch_head(hidden).float()
-        references = torch.cat([step.last_pitch[..., None], echo_pitches], dim=-1)
-        in_chord = 2 * (scores[..., -2:-1] * chord + scores[..., -1:] * next_chord)
+        references = torch.cat([step.last_pitch[..., None], echo_pitches], dim=-1)  # [batch, steps, 4]
+        # The last two scores weigh the tones of this chord and of the next.
+        in_chord = _GAIN * (scores[..., -2:-1] * chord + scores[..., -1:] * next_chord)
         return Reading(hidden, self.scores(scores[..., :-2], references, in_chord), echo_distances, new_caches)
 
     def distance_logits(self, given: Tensors, step: Step, reading: Reading, pitch: Tensor) -> tuple[Tensor, Tensor]:
-        """For distances of 1 to FARTHEST; and the state for `duration_logits`."""
+        """[batch, steps, FARTHEST], for distances from 1; and the state [batch, steps, width] for `duration_logits`."""
         chosen = torch.stack([pitch, interval(pitch, step.last_pitch)], dim=-1)
         hidden = self.after_pitch(reading.hidden) + self.chosen_pitch(chosen)
         plain, landing, echo = (
             self.distance_head(gelu(hidden)).float().split([FARTHEST, PLACES, len(ECHO_BARS)], dim=-1)
         )
         places = places_of(step.onset[..., None] + self.distances, given["times"][..., PLACE])
-        echoed = (2 * echo[..., None] * (reading.echo_distances[..., None] == self.distances)).sum(dim=2)
+        echoed = (_GAIN * echo[..., None] * (reading.echo_distances[..., None] == self.distances)).sum(dim=2)
         return plain + landing.gather(2, places) + echoed, hidden
 
     def duration_logits(self, hidden: Tensor, distance: Tensor) -> Tensor:
+        """[batch, steps, len(DURATIONS)]"""
         return self.duration_head(gelu(hidden + self.chosen_distance(distance))).float()
 
     def note_losses(self, batch: Tensors) -> tuple[Tensor, Tensor]:
@@ -188,7 +185,7 @@ class PhraseNetwork(nn.Module):
         onsets = pad(torch.where(batch["melody_present"] > 0, onset, -LONG_AGO), (1, 0), value=LONG_AGO)
         pitches = pad(pitch, (1, 0))
         last_onset = pad(onset, (1, 0), value=LONG_AGO)[:, :-1]
-        step = Step(index.expand_as(onset), onset, last_onset, pitches[:, :-1], pad(duration, (1, 0))[:, :-1])
+        step = Step(onset, last_onset, pitches[:, :-1], pad(duration, (1, 0))[:, :-1])
         ages = index[:, None] - index
         reading = self.read(given, step, onsets, pitches, barred((ages >= 0) & (ages < REACH)))
         distance_logits, hidden = self.distance_logits(given, step, reading, pitch)

@@ -11,13 +11,18 @@ from ..music.grid import STEPS, bar_index
 from ..runtime.batching import Arrays
 from .labeller import KINDS
 
+SIXTEENTH, TRIPLET, THIRTY_SECOND = STEPS // 4, STEPS // 3, STEPS // 8
 PLACES = 4 * STEPS
+BAR_LENGTHS = 16  # in eighths; the last stands for any longer
+PHRASE_BARS = 8
 FARTHEST = 4 * STEPS  # the longest distance between onsets that has a class of its own
 CELL = STEPS // 2  # of harmony
 REACH, VARIANT_REACH = 96, 32  # notes that each decoder looks back over
 FREE, MOTIF = 0, 1
 REGIONS = 2 + len(KINDS)
-DENSITIES, ENDINGS = 12, 5
+DENSITIES = 12  # 0 is unknown; then three classes to each doubling of the notes in four beats
+ENDINGS = 5  # bars to the close, up to four; 0 is further, or no close
+HARMONY_AHEAD = 3  # cells: the decoder is also shown the chord this far on
 STRIDE = 64  # of the Motif/Variant Mask: each kind's notes are numbered from its own multiple
 ECHO_BARS = (2, 4, 8)
 LONG_AGO = -(10**6)  # the onset of the note before the first
@@ -25,6 +30,9 @@ LAYOUT_GAIN = 2.0  # from the stored layout table to logits
 
 # The columns of a phrase's `times` table.
 PLACE, BAR_LENGTH, BAR, REGION, NEXT_REGION, BARS_LEFT, MASK_INDEX = range(7)
+# The columns of `variant_notes`. The first five are those of `slot_fields`.
+SLOT_FIELDS, MOTIF_NOTE, DISTANCE, MOTIF_PITCH_BEFORE = slice(0, 4), 4, 5, 6
+NOTE_PITCH = 2  # the column of `note_fields`
 
 
 def region_of(kind: str) -> int:
@@ -35,7 +43,9 @@ def place_in_bar(onsets: np.ndarray, bar_lines: np.ndarray) -> np.ndarray:
     """[onsets, (step in the bar, the bar's length in eighths, the bar's index)]; the outer bars repeat."""
     bar = np.clip(bar_index(bar_lines, onsets), 0, len(bar_lines) - 2)
     length = bar_lines[bar + 1] - bar_lines[bar]
-    return np.stack([(onsets - bar_lines[bar]) % length % PLACES, np.minimum(length // 12, 15), bar], axis=1)
+    return np.stack(
+        [(onsets - bar_lines[bar]) % length % PLACES, np.minimum(length // CELL, BAR_LENGTHS - 1), bar], axis=1
+    )
 
 
 def note_fields(line: np.ndarray, bar_lines: np.ndarray) -> np.ndarray:
@@ -68,7 +78,7 @@ def slot_fields(motif: np.ndarray, bar_lines: np.ndarray, onsets: np.ndarray) ->
 def variant_notes(motif: np.ndarray, bar_lines: np.ndarray, onsets: np.ndarray) -> Arrays:
     """The variant decoder's input for a rhythm: slot fields, distance to the next, and the motif's pitch before."""
     slots = slot_fields(motif, bar_lines, onsets)
-    before = np.append(motif[0, PITCH], motif[slots[:-1, -1], PITCH])
+    before = np.append(motif[0, PITCH], motif[slots[:-1, MOTIF_NOTE], PITCH])
     distances = np.diff(onsets, append=bar_lines[-1]).clip(0, FARTHEST)
     return {"notes": np.column_stack([slots, distances, before]), "clock": (onsets / STEPS).astype(np.float32)}
 
@@ -78,8 +88,8 @@ def rhythm_slots(motif: np.ndarray, bar_lines: np.ndarray) -> np.ndarray:
     steps = np.arange(bar_lines[-1])
     place, own = place_in_bar(steps, bar_lines)[:, 0], np.isin(steps, motif[:, ONSET])
     beat = np.cumsum(place % STEPS == 0)
-    in_triplets = np.isin(beat, beat[own & (place % 3 != 0)])
-    return np.union1d(steps[np.where(in_triplets, place % 8, place % 6) == 0], motif[:, ONSET])
+    in_triplets = np.isin(beat, beat[own & (place % THIRTY_SECOND != 0)])
+    return np.union1d(steps[np.where(in_triplets, place % TRIPLET, place % SIXTEENTH) == 0], motif[:, ONSET])
 
 
 @dataclass(frozen=True)
@@ -94,6 +104,7 @@ class Phrase:
     closes: bool
 
     def arrays(self) -> Arrays:
+        """`times` [steps, 7], `clock` [steps] in bars, `harmony` [cells, 12], and `sources` [source notes, 7]."""
         steps = np.arange(self.bar_lines[-1] + FARTHEST + 1)
         place = place_in_bar(steps, self.bar_lines)
         bar, bars = place[:, 2], len(self.bar_lines) - 1
@@ -108,10 +119,10 @@ class Phrase:
         ]
         indices = [kind * STRIDE + np.arange(len(line)) for kind, line in self.sources.items()]
         density = int(np.clip(round(3 * log2(self.notes_per_beat * 4)), 1, DENSITIES - 1)) if self.notes_per_beat else 0
-        harmony = np.zeros((len(steps) // CELL + 6, 12), np.float32)
+        harmony = np.zeros((len(steps) // CELL + 2 * HARMONY_AHEAD, 12), np.float32)
         harmony[: len(self.harmony)] = self.harmony[: len(harmony)]
         return {
-            "times": np.column_stack([place[:, :2], bar % 8, region[bar], region[bar + 1], left, index]),
+            "times": np.column_stack([place[:, :2], bar % PHRASE_BARS, region[bar], region[bar + 1], left, index]),
             "clock": (bar + (steps - self.bar_lines[bar]) / np.diff(self.bar_lines)[bar]).astype(np.float32),
             "harmony": harmony,
             "marks": np.array([2 if self.minor is None else self.minor, density]),

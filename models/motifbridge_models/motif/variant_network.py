@@ -10,9 +10,19 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from ..decoding.blocks import Block, Fields, Heads, Memory, Rotary, Tensors, barred, embedding, rows
 from ..decoding.note_heads import interval
 from ..music.encoded import INTERVALS, PITCHES
-from .heads import NOTE_SIZES, PitchScores
 from .labeller import KINDS
-from .tokens import FARTHEST, PLACES, VARIANT_REACH
+from .pitch_head import NOTE_SIZES, PitchScores
+from .tokens import (
+    BAR_LENGTHS,
+    DISTANCE,
+    FARTHEST,
+    MOTIF_NOTE,
+    MOTIF_PITCH_BEFORE,
+    NOTE_PITCH,
+    PLACES,
+    SLOT_FIELDS,
+    VARIANT_REACH,
+)
 
 _PERIODS_IN_BEATS = (0.5, 1, 2, 4, 8, 16, 32)
 
@@ -27,7 +37,7 @@ class VariantNetwork(nn.Module):
         self.decoder = nn.ModuleList(Block(width, heads, inner) for _ in range(decoder_layers))
         self.encoder_norm, self.decoder_norm = nn.LayerNorm(width), nn.LayerNorm(width)
         self.memory = Heads(width, heads, sets=2, turned=1)
-        self.slot = Fields([PLACES, 16, FARTHEST + 1, FARTHEST + 1], width)
+        self.slot = Fields([PLACES, BAR_LENGTHS, FARTHEST + 1, FARTHEST + 1], width)
         self.rhythm = nn.Linear(width, width)
         self.rhythm_head = nn.Linear(width, len(KINDS))
         self.last = Fields([PITCHES, 12, INTERVALS, FARTHEST + 1], width)
@@ -35,6 +45,7 @@ class VariantNetwork(nn.Module):
         self.pitch_head = nn.Linear(width, len(KINDS) * sum(self.scores.sizes))
 
     def encode(self, given: Tensors) -> Tensors:
+        """From `motif` [batch, notes, 6] and `kind` [batch] to the memory, and `onset_logits` [batch, slots]."""
         x = self.note(given["motif"]) + self.branch(given["kind"])[:, None]
         turn, mask = self.rotary(given["motif_clock"]), barred(given["motif_present"])[:, None, None]
         for block in self.encoder:
@@ -51,19 +62,20 @@ class VariantNetwork(nn.Module):
         }
 
     def _slots(self, encoded: Tensor, slots: Tensor) -> Tensor:
-        return self.slot(slots[..., :4]) + rows(encoded, slots[..., 4])
+        return self.slot(slots[..., SLOT_FIELDS]) + rows(encoded, slots[..., MOTIF_NOTE])
 
     def _of_branch(self, outputs: Tensor, kind: Tensor, size: int) -> Tensor:
+        """outputs [batch, positions, kinds * size] to [batch, positions, size]"""
         chosen = kind[:, None] == torch.arange(len(KINDS), device=kind.device)
         return (outputs.reshape(outputs.shape[0], -1, len(KINDS), size) * chosen[:, None, :, None]).sum(dim=2)
 
     def pitch_logits(
         self, given: Tensors, last_pitch: Tensor, own_mask: Tensor, caches: list[Memory] | None = None
     ) -> tuple[Tensor, list[Memory]]:
-        """`given["notes"]` holds each note's slot fields, its distance to the next, and the motif's pitch before it."""
+        """[batch, steps, PITCHES], from `given["notes"]` [batch, steps, 7], which `variant_notes` makes."""
         notes = given["notes"]
-        distance, motif_before = notes[..., 5], notes[..., 6]
-        motif_pitch = given["motif"][..., 2].gather(1, notes[..., 4])
+        distance, motif_before = notes[..., DISTANCE], notes[..., MOTIF_PITCH_BEFORE]
+        motif_pitch = given["motif"][..., NOTE_PITCH].gather(1, notes[..., MOTIF_NOTE])
         last = torch.stack([last_pitch, last_pitch.fmod(12), interval(last_pitch, motif_before), distance], dim=-1)
         x = self._slots(given["encoded"], notes) + self.last(last) + self.branch(given["kind"])[:, None]
         turn, memory = self.rotary(given["clock"]), Memory(given["memory_keys"], given["memory_values"])
@@ -80,7 +92,7 @@ class VariantNetwork(nn.Module):
         given, pitches = batch | self.encode(batch), batch["pitches"]
         index = torch.arange(pitches.shape[1], device=pitches.device)
         ages = index[:, None] - index
-        last_pitch = torch.cat([batch["motif"][:, :1, 2], pitches[:, :-1]], dim=1)
+        last_pitch = torch.cat([batch["motif"][:, :1, NOTE_PITCH], pitches[:, :-1]], dim=1)
         logits, _ = self.pitch_logits(
             given, last_pitch, barred((ages >= 0) & (ages < VARIANT_REACH)).expand(len(pitches), 1, -1, -1)
         )

@@ -39,6 +39,16 @@ def to_notes(encoded: np.ndarray, origin: int = 0, semitones: int = 0) -> list[N
     ]
 
 
+def shifted(encoded: np.ndarray, steps: int = 0, semitones: int = 0) -> np.ndarray:
+    """Later and higher by so much."""
+    return encoded + np.array([steps, semitones, 0])
+
+
+def struck(encoded: np.ndarray) -> frozenset[tuple[int, int]]:
+    """Each note's onset and pitch, by which two takes are compared."""
+    return frozenset(zip(encoded[:, ONSET].tolist(), encoded[:, PITCH].tolist(), strict=True))
+
+
 def merge(parts: Sequence[np.ndarray]) -> np.ndarray:
     """Encoded parts as one. Of notes that coincide, the first stays."""
     notes = np.concatenate([np.zeros((0, 3), np.int64), *parts])

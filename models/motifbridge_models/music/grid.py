@@ -66,4 +66,4 @@ def snap(starts: np.ndarray, meter: Meter) -> np.ndarray:
 def quantised(notes: Sequence[Note], meter: Meter) -> tuple[Note, ...]:
     """The notes at their written positions."""
     starts = snap(note_array(notes)[:, 1], meter).tolist()
-    return tuple(note._replace(start=start) for note, start in zip(notes, starts, strict=True))
+    return tuple(n if n.start == start else n._replace(start=start) for n, start in zip(notes, starts, strict=True))

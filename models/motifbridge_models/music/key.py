@@ -87,6 +87,10 @@ class Key:
         """The smallest transposition, -5 to 6, that puts this key on the white keys."""
         return (MODES[self.mode][0] - self.tonic + 5) % 12 - 5
 
+    def to_white_keys_near(self, middle: float, wanted: float) -> int:
+        """That transposition, and the octaves that bring the pitch `middle` nearest to `wanted`."""
+        return self.to_white_keys + 12 * round((wanted - middle - self.to_white_keys) / 12)
+
     @property
     def intervals(self) -> tuple[int, ...]:
         """Semitones above the tonic."""

@@ -17,7 +17,10 @@ def is_monophonic(notes: Sequence[Note]) -> bool:
 
 def top_line_indices(notes: Sequence[Note], meter: Meter) -> list[int]:
     """The highest note at each written onset, unless it only accompanies a higher one that is held."""
-    written = quantised(notes, meter)
+    return _top_indices(quantised(notes, meter))
+
+
+def _top_indices(written: Sequence[Note]) -> list[int]:
     highest: dict[int, int] = {}
     for index, note in enumerate(written):
         if note.start not in highest or note.pitch > written[highest[note.start]].pitch:
@@ -37,10 +40,11 @@ def top_line_indices(notes: Sequence[Note], meter: Meter) -> list[int]:
 def top_line(notes: Sequence[Note], meter: Meter) -> list[Note]:
     """At written positions, and with no overlaps."""
     written = quantised(notes, meter)
-    return legato_limited([written[index] for index in top_line_indices(notes, meter)])
+    return legato_limited([written[index] for index in _top_indices(written)])
 
 
 def legato_limited(line: Sequence[Note], end: int | None = None) -> list[Note]:
     """Each note ends by the start of the next, and the last by `end`."""
     limits = [*(note.start for note in line[1:]), 2**31 if end is None else end]
-    return [n._replace(duration=min(n.duration, limit - n.start)) for n, limit in zip(line, limits, strict=False)]
+    pairs = zip(line, limits, strict=False)
+    return [note if note.end <= limit else note._replace(duration=limit - note.start) for note, limit in pairs]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..decoding.takes import distinct_takes, note_f1
-from ..motif.setting import Setting
+from ..motif.request import MelodyRequest
 from ..music.clip import Clip
 from ..music.errors import MotifbridgeError
 from ..music.note import Note, pitch_name
@@ -22,6 +22,9 @@ from .tunes import mood_tunes
 
 _USUAL_BARS = 8
 _CALMEST, _AROUSALS = 1.5, 7.0  # an energy of 0, and how much more one of 1 is
+_SLOWEST, _FASTER = 52, 10.5  # the tempo at no arousal, and for each point of it: 62 to 146 over its range
+_LOW, _HIGH = 60, 80  # a melody's usual range, which `octave` moves
+_MOST_BARS = 64
 _SHOWN_AS_THEY_TURNED_OUT = ("key", "meter", "bars", "tempo", "low", "high")
 _FOR_A_BAND = ("colour", "density", "fill", "swing")  # the melody model reads none of these
 
@@ -45,11 +48,11 @@ def compose(
     first = len(clip.tracks) - len(roles)
     tracks = (replace(clip.tracks[first], notes=clip.notes), *clip.tracks[1:first], *clip.tracks[first + 1 :])
     arousal = mood.emotion.arousal if "energy" not in parameters else _CALMEST + _AROUSALS * parameters["energy"]
-    tempo = clip.tempo or (None if is_song else float(round(52 + 10.5 * arousal)))
+    tempo = clip.tempo or (None if is_song else float(round(_SLOWEST + _FASTER * arousal)))
     clip = clip.changed(tracks=tracks, tempo=tempo)
 
     if roles[0] != "melody":
-        bars = bars or (min(clip.bars, 64) if any(clip.parts[1:]) else bars_for(direction.chords))
+        bars = bars or (min(clip.bars, _MOST_BARS) if any(clip.parts[1:]) else bars_for(direction.chords))
         takes = arranged(runners, clip.with_part(0, ()), keyed(ask, clip, mood), _parts(clip, roles), bars, direction)
         return [_over(take, clip, _details(mood, take, bars, ask)) for take in takes]
 
@@ -58,15 +61,15 @@ def compose(
     key, chords = key_and_chords(clip, context, direction.chords, 1, bars, lambda heard: ask.key or mood.key(heard))
     # A key that only the mood or the chords suggest leaves room for the chords' own tones.
     ask = replace(ask, key=key if ask.key or mood.reading.mode else None)
-    setting = Setting(_by_octaves(ask, direction.octave), key, chords, bars)
+    request = MelodyRequest(_by_octaves(ask, direction.octave), key, chords, bars)
     if len(roles) > 1:
 
         def tunes(seeds: Sequence[int]) -> list[tuple[Note, ...]]:
-            return [tune.notes for tune in mood_tunes(runners, clip.meter, setting, arousal, seeds)]
+            return [tune.notes for tune in mood_tunes(runners, clip.meter, request, arousal, seeds)]
 
         takes = arranged(runners, clip.with_part(0, ()), ask, _parts(clip, roles), bars, direction, tunes)
         return [_over(take, clip, _details(mood, take, bars, ask)) for take in takes]
-    takes = _melodies(runners, clip, ask, setting, arousal, bool(direction.chords))
+    takes = _melodies(runners, clip, ask, request, arousal, bool(direction.chords))
     ignored = [*(name for name in _FOR_A_BAND if parameters.get(name)), *direction.ways["melody"], *direction.unused]
     ignored += ["style"] * bool(ask.style)
     return [_over(take, take.base, _details(mood, take, bars, ask)).noting(ignored) for take in takes]
@@ -79,20 +82,22 @@ def _parts(clip: Clip, roles: Sequence[Role]) -> list[int]:
 def _by_octaves(ask: Ask, octave: int) -> Ask:
     if not octave or ask.low is not None or ask.high is not None:
         return ask
-    return replace(ask, low=60 + 12 * octave, high=80 + 12 * octave)
+    return replace(ask, low=_LOW + 12 * octave, high=_HIGH + 12 * octave)
 
 
-def _melodies(runners: Runners, clip: Clip, ask: Ask, setting: Setting, arousal: float, named: bool) -> list[Take]:
+def _melodies(
+    runners: Runners, clip: Clip, ask: Ask, request: MelodyRequest, arousal: float, named: bool
+) -> list[Take]:
     tunes = distinct_takes(
         ask,
-        lambda seeds: mood_tunes(runners, clip.meter, setting, arousal, seeds),
+        lambda seeds: mood_tunes(runners, clip.meter, request, arousal, seeds),
         lambda tune: frozenset(note[:2] for note in tune.notes),
         note_f1,
     )
-    end, key = clip.meter.start(setting.bars + 1), setting.key
-    base = clip.changed(length=max(clip.length, end), progression=setting.chords if named else ())
-    details = {"chords": progression_text(setting.chords, clip.meter, 1, setting.bars, key)} if named else {}
-    spans, label = (whole_span((), end),), f"melody of {setting.bars} bars"
+    end, key = clip.meter.start(request.bars + 1), request.key
+    base = clip.changed(length=max(clip.length, end), progression=request.chords if named else ())
+    details = {"chords": progression_text(request.chords, clip.meter, 1, request.bars, key)} if named else {}
+    spans, label = (whole_span((), end),), f"melody of {request.bars} bars"
     return [
         Take(base, {0: notes}, 0, end, spans, seed, key, label, details | {"variants": variants})
         for seed, (notes, variants) in tunes

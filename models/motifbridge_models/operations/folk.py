@@ -10,8 +10,9 @@ from ..decoding.takes import check_size, distinct_takes, note_f1
 from ..folk.coding import HIGHEST, LOWEST, upsample
 from ..folk.composer import compose
 from ..folk.form import Form
-from ..folk.second_voice import SecondVoice
+from ..folk.second_voice import HIGHEST_OVER, LOWEST_UNDER, SecondVoice
 from ..folk.tonality import folk_key, tune_key
+from ..harmony.keys import read_key
 from ..music.clip import Clip
 from ..music.errors import MotifbridgeError
 from ..music.feel import Feel, without_clashes
@@ -24,8 +25,9 @@ from ..runtime.runners import Runners
 
 _DEFAULT_BARS, _LONGEST_MOTIF_BARS, _LONGEST_TUNE_BARS = 16, 4, 1024
 _CORPUS_MIDDLE = 67  # with gong on C
-_USUAL_RANGE = (59, 81)
-_SOFTER = 12
+_USUAL_MIDDLE, _HALF_RANGE = 70, 11
+_INNER_RANGE = (40, 60)  # the percentiles of a given range between which a song is centred
+_SOFTER = 12  # the second voice, in velocity
 _PLAYED_AT_ONCE = 2048  # notes between two chances to cancel
 
 Voices = tuple[list[Note], list[Note]]
@@ -47,6 +49,7 @@ def folk(
         raise MotifbridgeError(f"low2 is {low2} and high2 is {high2}; low2 may not be above high2")
     if clip.bars > _LONGEST_TUNE_BARS:
         raise MotifbridgeError(f"the clip has {clip.bars} bars; the limit for folk is {_LONGEST_TUNE_BARS}", "limit")
+    runners.checkpoint()
     given = [note for note in top_line(clip.notes, clip.meter) if note.start >= 0]
     runners.checkpoint()
     sung = clip.meter.bar_at(max(given[-1].start, given[-1].end - 2 * EARLY - 1)) if given else 0
@@ -54,7 +57,9 @@ def folk(
     finished = sung >= bars
     if finished and voices == 1:
         raise MotifbridgeError(f"the tune already fills {bars} bars; ask for more bars, or for voices 2")
-    key = (tune_key if finished else folk_key)(given, mode, tonic, ask.key)
+    settled = (tune_key if finished else folk_key)(given, mode, tonic, ask.key)
+    runners.checkpoint()
+    key = settled or read_key(clip) or Key(0)  # a tune that is not pentatonic keeps its own major or minor key
     end = clip.meter.start(max(bars, sung) + 1)
     check_size(ask, end, 1)  # a song that is written has its own limit, so this bounds a long tune's second voice
     base = clip.changed(length=max(clip.length, end))
@@ -66,7 +71,9 @@ def folk(
         runners.checkpoint()
         tune = legato_limited([*given, *tune])
         middle = max(round(median(note.pitch for note in tune)), 12)
-        scale = _scale(replace(ask, low=low2, high=high2), key, middle - 19, middle + 4, "key, low2 and high2")
+        scale = _scale(
+            replace(ask, low=low2, high=high2), key, middle - LOWEST_UNDER, middle + HIGHEST_OVER, "key, low2 and high2"
+        )
         return SecondVoice(tune, clip.meter, scale, key.tonic, checkpoint=runners.checkpoint)
 
     alone = second_voice([]) if finished else None  # every take then has the same tune
@@ -119,13 +126,13 @@ def _first_voice(
     clip.meter.check_length(1, form.bars)
     if odd := [s for s in clip.meter.signatures if s.unit > 4 or s.beats * 4 // s.unit < 2]:
         raise MotifbridgeError(f"meter has {odd[0]}; folk songs are written in 2/4, 3/4 or 4/4")
-    middle = round(median(note.pitch for note in given)) if given else sum(_USUAL_RANGE) // 2
-    scale = _scale(ask, key, middle - 11, middle + 11, "key, low and high")
+    middle = round(median(note.pitch for note in given)) if given else _USUAL_MIDDLE
+    scale = _scale(ask, key, middle - _HALF_RANGE, middle + _HALF_RANGE, "key, low and high")
     if key.tonic not in scale % 12:
         raise MotifbridgeError(f"key, low and high leave no {str(key).split()[0]}, on which a song in {key} ends")
     lift = octaves_towards(middle, scale.tolist()) if given else 0
-    centre = middle + lift if given else np.clip(middle, *np.percentile(scale, (40, 60)))
-    shift = key.to_white_keys + 12 * round((_CORPUS_MIDDLE - centre - key.to_white_keys) / 12)
+    centre = middle + lift if given else np.clip(middle, *np.percentile(scale, _INNER_RANGE))
+    shift = key.to_white_keys_near(centre, _CORPUS_MIDDLE)
     unified = scale[(scale + shift >= LOWEST) & (scale + shift <= HIGHEST)] + shift
     opening = [note._replace(pitch=note.pitch + lift + shift) for note in given]
     after = clip.meter.start(sung + 1)

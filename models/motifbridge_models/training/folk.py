@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..folk.coding import FRAME, HOLD, SOME_STRIKE, UNKNOWN, mode_ending_on, places, to_actions, upsample
+from ..folk.coding import BEAT_FRAMES, FRAME, HOLD, SOME_STRIKE, UNKNOWN, mode_ending_on, places, to_actions, upsample
 from ..folk.network import Config, Network
 from ..folk.plan import PAST_THE_END, plan_array
 from ..music.clip import Clip
@@ -16,6 +16,9 @@ from .recipe import Recipe
 
 CORPUS = "unclear-chinese-anthology"
 _MAX_FRAMES, _BATCH, _OPEN_FRAMES = 288, 40, 32
+# How often an example is told nothing, is told of a bar's long last note, and is told a pair of bars outright.
+_BLIND, _BREATH_TOLD, _BARS_TOLD = 0.35, 0.7, 0.1
+_LENGTH_JITTER = 0.15  # so that the same songs are not always batched together
 
 
 def to_piece(clip: Clip) -> Arrays:
@@ -42,18 +45,18 @@ def blind_example(piece: Arrays, frames: int | None = None) -> Arrays:
 
 def _example(piece: Arrays, rng: np.random.Generator) -> Arrays:
     """Tells what a song's plan will: its mode and end, some whole bars, and where it holds a long note."""
-    if rng.random() < 0.35:
+    if rng.random() < _BLIND:
         return blind_example(piece, _MAX_FRAMES)
     actions = piece["actions"][:_MAX_FRAMES]
     known, place = np.full(len(actions), UNKNOWN), piece["places"][: len(actions)]
     bar = np.cumsum(place[:, 0] == 0)
     for end in np.flatnonzero(place[:, 1] == 0):
-        if end >= 5 and (actions[end - 4 : end + 1] == HOLD).all() and rng.random() < 0.7:
-            known[end - 4 : end + 1] = HOLD
+        if end > BEAT_FRAMES and (actions[end - BEAT_FRAMES : end + 1] == HOLD).all() and rng.random() < _BREATH_TOLD:
+            known[end - BEAT_FRAMES : end + 1] = HOLD
     last = np.flatnonzero(actions > HOLD)[-1]
     if ends := len(actions) == len(piece["actions"]):
         known[last], known[last + 1 :] = SOME_STRIKE, actions[last + 1 :]
-    told = np.isin((bar + 1) // 2, np.flatnonzero(rng.random(bar[-1]) < 0.1))
+    told = np.isin((bar + 1) // 2, np.flatnonzero(rng.random(bar[-1]) < _BARS_TOLD))
     plan = plan_array(np.where(told, actions, known), piece["places"], mode_ending_on(int(piece["final"])), ends)
     return {"actions": actions, "plan": plan, "scored": (~told).astype(np.float32)}
 
@@ -62,7 +65,7 @@ def batches(pieces: Sequence[Arrays], rng: np.random.Generator) -> Iterator[list
     """Songs of like length go together, so that little of a batch is padding."""
     lengths = np.array([min(len(piece["actions"]), _MAX_FRAMES) for piece in pieces])
     while True:
-        order = np.argsort(lengths * rng.uniform(0.85, 1.15, len(pieces)))
+        order = np.argsort(lengths * rng.uniform(1 - _LENGTH_JITTER, 1 + _LENGTH_JITTER, len(pieces)))
         for first in rng.permutation(range(0, len(pieces), _BATCH)):
             yield [stack([_example(pieces[index], rng) for index in order[first : first + _BATCH]])]
 

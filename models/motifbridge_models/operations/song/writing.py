@@ -10,7 +10,7 @@ from itertools import pairwise
 from ...harmony.keys import read_key
 from ...harmony.reading import read_chords
 from ...inpaint.ruling import Controls
-from ...motif.setting import Setting
+from ...motif.request import MelodyRequest
 from ...music.clip import Clip
 from ...music.key import Key
 from ...music.meter import QUARTER
@@ -71,7 +71,7 @@ class Songwriter:
         """Over each clip's chords, and as long as it."""
         hook, ask = self.loop.changed(tracks=(self.loop.tracks[self._tune or 0],)), replace(self.ask, takes=1)
         return [
-            section_tunes(self.runners, hook, name, Setting(ask, self.key, clip.progression, clip.bars), [seed])[
+            section_tunes(self.runners, hook, name, MelodyRequest(ask, self.key, clip.progression, clip.bars), [seed])[
                 0
             ].notes
             for clip, seed in zip(clips, seeds, strict=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...motif import harmony
+from ...motif.chord_tones import tones_by_cell
 from ...motif.labeller import KINDS, SCANNED_BARS, cut, label
 from ...music.encoded import ONSET, encode
 from ...music.grid import bar_steps
@@ -45,7 +45,7 @@ def to_piece(song: Song, is_pop: bool) -> Arrays:
     return {
         "line": line,
         "bar_lines": bar_lines,
-        "harmony": harmony.from_chords(song.chords, cells) if is_pop else from_notes(clip.parts[-1], cells),
+        "harmony": tones_by_cell(song.chords, cells) if is_pop else from_notes(clip.parts[-1], cells),
         "starts": np.array([bar for bar in starts if bar < clip.bars - 1], np.int64),
         "ends": np.array(ends, np.int64),
         "pairs": _pairs(line, bar_lines),

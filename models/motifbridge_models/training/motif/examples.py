@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...motif.labeller import COMPRESSION, EXPANSION, KINDS, SCANNED_BARS, cut, variants_after
+from ...motif.register import MIDDLE
 from ...motif.tokens import (
     CELL,
     FARTHEST,
@@ -16,13 +17,19 @@ from ...motif.tokens import (
     slot_fields,
     variant_notes,
 )
-from ...music.encoded import DURATION, DURATIONS, ONSET, PITCH, PITCHES
+from ...music.encoded import DURATION, DURATIONS, ONSET, PITCH, PITCHES, shifted
 from ...music.grid import STEPS
 from ...music.key import MAJOR, Key
 from ...runtime.batching import Arrays, stack
 
-_PHRASES, _PAIRS, _POP_SHARE = 24, 64, 0.6
-_MAX_NOTES, _MOVED_SHARE, _MIDDLE = 128, 0.55, 69
+_PHRASES, _PAIRS = 24, 64  # in one update
+_POP_SHARE, _MOVED_SHARE = 0.6, 0.55
+_MAX_NOTES = 128
+_REGISTER_SPREAD = 2  # semitones; a melody that lies between two octaves is seen in both
+# A request may come without chords or a density, so some examples do too.
+_WITH_CHORDS, _WITH_DENSITY = 0.55, 0.8
+_MOTIF_BARS = {0: 0.1, 1: 0.7, 2: 0.2}  # how often each is drawn; 0 is a phrase with no motif
+_PHRASE_BARS = {16: 0.6, 8: 0.3, 4: 0.1}
 _WHITE = np.flatnonzero(np.isin(np.arange(PITCHES) % 12, MAJOR))
 _SEQUENCES = {"melody", "melody_present", "sources", "source_index", "source_present", "motif", "motif_clock"}
 _SEQUENCES |= {"motif_present", "slots", "onsets", "slot_scored", "notes", "clock", "pitches", "note_present"}
@@ -50,7 +57,7 @@ def phrase_bars(piece: Arrays, first: int, most: int) -> int:
 def _moved(pitches: np.ndarray, steps: int, mirrored: bool) -> np.ndarray:
     """Along the white keys; a black key moves with the white one below it."""
     degree = np.searchsorted(_WHITE, pitches, side="right") - 1
-    target = (2 * np.searchsorted(_WHITE, _MIDDLE) - degree if mirrored else degree) + steps
+    target = (2 * np.searchsorted(_WHITE, MIDDLE) - degree if mirrored else degree) + steps
     return _WHITE[target.clip(0, len(_WHITE) - 2)] + pitches - _WHITE[degree]
 
 
@@ -66,11 +73,10 @@ def phrase_example(
     key, line = local_key(piece, first, first + bars), cut(piece["line"], piece["bar_lines"], first, bars)
     if bars <= unit or len(cut(line, lines, 0, unit or bars)) < 2 or lines[-1] > SCANNED_BARS * 6 * STEPS:
         return None
-    shift = key.to_white_keys
-    shift += 12 * round((_MIDDLE - np.median(line[:, PITCH]) - shift + rng.normal(0, 2)) / 12)
-    line = line + np.array([0, shift, 0])
+    shift = key.to_white_keys_near(float(np.median(line[:, PITCH])), MIDDLE + rng.normal(0, _REGISTER_SPREAD))
+    line = shifted(line, semitones=shift)
     harmony = piece["harmony"][piece["bar_lines"][first] // CELL : piece["bar_lines"][first + bars] // CELL]
-    harmony = np.roll(harmony, shift, axis=1) * (rng.random() < 0.55)
+    harmony = np.roll(harmony, shift, axis=1) * (rng.random() < _WITH_CHORDS)
     if moved:
         move = int(rng.integers(-3, 4)), rng.random() < 0.5
         line[:, PITCH] = _moved(line[:, PITCH], *move)
@@ -89,7 +95,7 @@ def phrase_example(
         unit,
         [(bar, region, units[bar][:, ONSET]) for bar, region in found],
         minor=None if moved else key.mode == "minor" if final is None else final,
-        notes_per_beat=len(line) * STEPS / lines[-1] if rng.random() < 0.8 else None,
+        notes_per_beat=len(line) * STEPS / lines[-1] if rng.random() < _WITH_DENSITY else None,
         closes=first + bars in piece["ends"],
     )
     layout = np.zeros(SCANNED_BARS, np.int64)  # a region plus one, or zero where nothing is known
@@ -104,9 +110,8 @@ def pair_example(piece: Arrays, pair: np.ndarray) -> Arrays:
     kind, bars, first, other = pair.tolist()
     lines = piece["bar_lines"][first : first + bars + 1] - piece["bar_lines"][first]
     motif, variant = (cut(piece["line"], piece["bar_lines"], bar, bars) for bar in (first, other))
-    shift = local_key(piece, first - 4, first + 4).to_white_keys
-    shift += 12 * round((_MIDDLE - np.median(motif[:, PITCH]) - shift) / 12)
-    motif, variant = (line + np.array([0, shift, 0]) for line in (motif, variant))
+    shift = local_key(piece, first - 4, first + 4).to_white_keys_near(float(np.median(motif[:, PITCH])), MIDDLE)
+    motif, variant = (shifted(line, semitones=shift) for line in (motif, variant))
     slots = rhythm_slots(motif, lines)
     own = np.isin(slots, motif[:, ONSET])
     return {
@@ -127,7 +132,7 @@ def _draw_phrase(piece: Arrays, most: int, rng: np.random.Generator) -> Arrays |
     first = int(rng.choice(piece["starts"]))
     bars = phrase_bars(piece, first, most)
     ends = [end - first for end in piece["ends"].tolist() if bars / 2 <= end - first <= bars]
-    unit = int(rng.choice([0, 1, 2], p=[0.1, 0.7, 0.2]))
+    unit = int(rng.choice(list(_MOTIF_BARS), p=list(_MOTIF_BARS.values())))
     return (
         phrase_example(piece, first, max(ends, default=bars), unit, rng, rng.random() < _MOVED_SHARE)
         if bars >= most // 2
@@ -146,7 +151,7 @@ def batches(pieces: Sequence[Arrays], rng: np.random.Generator) -> Iterator[list
     while True:
         phrases: list[Arrays] = []
         pairs: list[Arrays] = []
-        most = int(rng.choice([16, 8, 4], p=[0.6, 0.3, 0.1]))
+        most = int(rng.choice(list(_PHRASE_BARS), p=list(_PHRASE_BARS.values())))
         while len(phrases) < _PHRASES:
             phrases += filter(None, [_draw_phrase(piece(), most, rng)])
         while len(pairs) < _PAIRS:  # every branch is drawn about as often, however rare its kind

@@ -1,22 +1,18 @@
 """How the variant and phrase models are trained: together, into one file."""
 
-from dataclasses import replace
-
 from ...motif.network import Config, Network
 from ..recipe import Recipe
 from .corpus import pieces
 from .examples import batches
 
-_COMPACT = Config(width=128, heads=4, inner=320, encoder_layers=1, decoder_layers=4, variant_width=64, variant_layers=2)
+COMPACT = Config(width=128, heads=4, inner=320, encoder_layers=1, decoder_layers=4, variant_width=64, variant_layers=2)
 
 RECIPE = Recipe(
     presets={
-        "compact": _COMPACT,
+        "compact": COMPACT,
         "paper": Config(
             256, heads=8, inner=2048, encoder_layers=6, decoder_layers=6, variant_width=256, variant_layers=6
         ),
-        "plain-positions": replace(_COMPACT, positions="plain"),
-        "no-mask": replace(_COMPACT, positions="unmasked"),
     },
     network=Network,
     pieces=pieces,

@@ -6,12 +6,13 @@ import numpy as np
 
 from ..music.chord import ChordSpan
 from ..music.friction import friction
-from ..music.meter import QUARTER
+from ..music.grid import STEP
+from .tokens import CELL
 
-_CELL = QUARTER // 2
+_CELL_TICKS = CELL * STEP
 
 
-def from_chords(spans: Sequence[ChordSpan], cells: int) -> np.ndarray:
+def tones_by_cell(spans: Sequence[ChordSpan], cells: int) -> np.ndarray:
     """[cells, 12], true for the tones of the chord in force in each eighth note from tick 0."""
     tones = np.zeros((cells, 12), bool)
     for span in spans:
@@ -19,7 +20,7 @@ def from_chords(spans: Sequence[ChordSpan], cells: int) -> np.ndarray:
     return tones
 
 
-def frictions(spans: Sequence[ChordSpan], cells: int, key: frozenset[int]) -> np.ndarray:
+def friction_by_cell(spans: Sequence[ChordSpan], cells: int, key: frozenset[int]) -> np.ndarray:
     """[cells, 12]: FREE, RUBS or DISPLACED."""
     by_chord = {chord: [friction(tone, chord, key) for tone in range(12)] for chord in {s.chord for s in spans}}
     table = np.zeros((cells, 12), np.int8)
@@ -29,4 +30,4 @@ def frictions(spans: Sequence[ChordSpan], cells: int, key: frozenset[int]) -> np
 
 
 def _cells(span: ChordSpan) -> slice:
-    return slice(max(round(span.start / _CELL), 0), max(round(span.end / _CELL), 0))
+    return slice(max(round(span.start / _CELL_TICKS), 0), max(round(span.end / _CELL_TICKS), 0))

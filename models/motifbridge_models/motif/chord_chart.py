@@ -16,19 +16,19 @@ from .tokens import CELL
 
 _CLASSES = np.arange(PITCHES) % 12
 # Nats for a chord tone on a strong beat, set so that their share matches real songs'.
-CHORD_PULL = 0.1
+_CHORD_PULL = 0.1
 _NEVER = 2**30
 
 
 @dataclass(frozen=True)
-class Ground:
+class ChordChart:
     """What all takes of a request share. Pitches are the model's."""
 
-    bar_lines: np.ndarray
+    bar_lines: np.ndarray  # [bars + 1]
     strong: np.ndarray  # the steps that are strong beats
     grid: np.ndarray  # the steps at which a free note may start
-    harmony: np.ndarray  # [cells, 12]
-    friction: np.ndarray  # [cells, 12]: see `harmony.frictions`
+    harmony: np.ndarray  # [cells, 12]: the chord's tones in each eighth note
+    friction: np.ndarray  # [cells, 12]: see `friction_by_cell`
     scale: np.ndarray  # [PITCHES]
     compass: np.ndarray  # [PITCHES]: where a chord tone may be used
     tonic: int
@@ -65,7 +65,8 @@ class Ground:
         return [np.minimum.accumulate(table[::-1])[::-1] for table in tables]
 
     def pull(self, onsets: np.ndarray) -> np.ndarray:
-        return CHORD_PULL * self.chord_tones(onsets) * np.isin(onsets, self.strong)[:, None]
+        """[notes, PITCHES]: nats."""
+        return _CHORD_PULL * self.chord_tones(onsets) * np.isin(onsets, self.strong)[:, None]
 
     def closing_pitches(self, onset: int) -> list[np.ndarray]:
         """Masks [PITCHES] for a last note that starts there, from the best ending to any that is allowed."""
@@ -78,9 +79,9 @@ class Ground:
 
     @cached_property
     def free_rows(self) -> tuple[np.ndarray, np.ndarray]:
-        """The distinct pitch rules of free notes, and which of them holds at each step."""
+        """The distinct pitch biases of free notes [rows, PITCHES], and which row holds at each step [steps]."""
         steps = np.arange(self.bar_lines[-1])
-        chords = (self.friction + 3 * self.harmony) @ 4 ** np.arange(12)
+        chords = (self.friction + 3 * self.harmony) @ 4 ** np.arange(12)  # [cells]: one number for each chord
         kinds = 2 * chords[steps // CELL] + np.isin(steps, self.strong)
         _, examples, rows = np.unique(kinds, return_index=True, return_inverse=True)
         return np.where(self.allowed(examples), self.pull(examples), FORBIDDEN), rows

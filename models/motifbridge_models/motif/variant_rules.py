@@ -1,6 +1,6 @@
 """What makes a variant its kind, as masks: the pitches that each note may take, and which way it may move.
 
-Algorithm 1 only looks at onsets, trends and equal pitches, so any line that obeys a shape has its label.
+Algorithm 1 only looks at onsets, trends and equal pitches, so any line that obeys these rules gets that label.
 """
 
 from __future__ import annotations
@@ -16,17 +16,28 @@ from .labeller import CLOSE, COMPRESSION, EXPANSION, FAR, INVERSION, PROGRESSION
 
 _TRENDS = np.array([-1, 0, 1])
 _ALL = np.arange(PITCHES)
+_ROUNDING = 1e-9  # 0.6 * 5 must not round up to 4
+# A progression moves by one scale step, and by each of three more with odds that grow with `amount`.
+_FURTHER_STEPS, _FURTHER_ODDS, _FURTHER_BY_AMOUNT = 3, 0.15, 0.5
+_MOST_CHANGED = 0.6  # notes added or removed at `amount` 1, as a share of the motif's; more would hide it
 
 
 @dataclass(frozen=True)
-class Shape:
-    onsets: np.ndarray
-    pitches: np.ndarray  # [notes, PITCHES]; each can be carried on to the last note
+class NoteRules:
+    """For the notes of one variant, whose rhythm is settled."""
+
+    onsets: np.ndarray  # [notes]
+    pitches: np.ndarray  # [notes, PITCHES]; none of them leads to a dead end
     moves: np.ndarray  # [notes, (down, same, up)], from the note before
-    guide: np.ndarray  # [notes], the closest reading of the kind
+    guide: np.ndarray  # [notes]: the pitches of the plainest such variant; -1 for a note that is added
+
+    @classmethod
+    def fixed(cls, line: np.ndarray) -> NoteRules:
+        """They allow this line and no other."""
+        return cls(line[:, ONSET], line[:, PITCH, None] == _ALL, np.ones((len(line), 3), bool), line[:, PITCH])
 
 
-def feasible(onsets: np.ndarray, pitches: np.ndarray, moves: np.ndarray, guide: np.ndarray) -> Shape | None:
+def feasible(onsets: np.ndarray, pitches: np.ndarray, moves: np.ndarray, guide: np.ndarray) -> NoteRules | None:
     """Drops, from the last note backwards, each pitch that would leave the next note no choice."""
     pitches = pitches.copy()
     for note in range(len(onsets) - 1, 0, -1):
@@ -34,7 +45,7 @@ def feasible(onsets: np.ndarray, pitches: np.ndarray, moves: np.ndarray, guide: 
             return None
         down, same, up = moves[note]
         pitches[note - 1] &= down & (following[0] < _ALL) | same & pitches[note] | up & (following[-1] > _ALL)
-    return Shape(onsets, pitches, moves, guide) if pitches[0].any() else None
+    return NoteRules(onsets, pitches, moves, guide) if pitches[0].any() else None
 
 
 def contour(line: np.ndarray) -> np.ndarray:
@@ -46,24 +57,12 @@ def contour(line: np.ndarray) -> np.ndarray:
 
 def may_differ(notes: int) -> int:
     """How many of a repetition's pitches may change."""
-    return notes - ceil(CLOSE * notes - 1e-9)
+    return notes - ceil(CLOSE * notes - _ROUNDING)
 
 
-def why_impossible(kind: str, motif: np.ndarray, free_slots: int) -> str | None:
-    if kind == COMPRESSION and len(motif) < 3:
-        return "a motif of two notes cannot be compressed"
-    if kind == TRANSFORMATION and len(motif) < 3:
-        return "a motif of two notes has one step, which is either kept or inverted, so it has no transformation"
-    return (
-        "the motif has a note on every sixteenth, so it cannot be expanded"
-        if kind == EXPANSION and not free_slots
-        else None
-    )
-
-
-def shape_of(
+def rules_of(
     kind: str, motif: np.ndarray, onsets: np.ndarray, allowed: np.ndarray, amount: float, rng: np.random.Generator
-) -> Shape | None:
+) -> NoteRules | None:
     """One draw among the ways to be that kind. `allowed` [notes, PITCHES] holds the key and range."""
     pitches, moves, count = motif[:, PITCH], contour(motif), len(motif)
     own = pitches[:, None] == _ALL
@@ -84,9 +83,11 @@ def shape_of(
         loose = rng.permutation(np.flatnonzero(changed[1:] | changed[:-1]))[: may_differ(count - 1)]
         moves[loose + 1] = True
         return feasible(onsets, allowed & (own != changed[:, None]), moves, pitches)
-    if kind == PROGRESSION:
+    if kind == PROGRESSION:  # in the upper half of `amount`, some of its steps may also turn
         moves[1 + rng.permutation(count - 1)[: int(max(2 * amount - 1, 0) * may_differ(count - 1))]] = True
-        distance = int(rng.choice([-1, 1]) * (1 + rng.binomial(3, 0.15 + amount / 2)))
+        distance = int(
+            rng.choice([-1, 1]) * (1 + rng.binomial(_FURTHER_STEPS, _FURTHER_ODDS + _FURTHER_BY_AMOUNT * amount))
+        )
         return feasible(onsets, allowed & ~own, moves, on_scale(degrees + distance))
     if kind == INVERSION:
         static = not moves[1:, [0, 2]].any()  # with no step to mirror, it is an inversion once every note moves
@@ -94,7 +95,7 @@ def shape_of(
         axis = 2 * degrees[0] if rng.random() > amount else degrees.min() + degrees.max() + int(rng.integers(-1, 2))
         return feasible(onsets, allowed, moves, on_scale(axis - degrees))
     if kind == TRANSFORMATION:
-        fewest, most = ceil(FAR * (count - 1) - 1e-9), ceil(CLOSE * (count - 1) - 1e-9) - 1
+        fewest, most = ceil(FAR * (count - 1) - _ROUNDING), ceil(CLOSE * (count - 1) - _ROUNDING) - 1
         # A moving step comes first among those kept, or the rest might add up to a mirror.
         order = rng.permutation(count - 1) + 1
         order = np.roll(order, -int(np.argmin(moves[order, 1])))
@@ -118,9 +119,9 @@ def rhythm_of(
     """Expansion adds, and compression removes, the onsets that the branch finds likeliest under this noise."""
     own = np.isin(slots, motif[:, ONSET])
     if kind == EXPANSION:
-        count = 1 + round(amount * min(len(motif) * 0.6, (~own).sum() - 1))
+        count = 1 + round(amount * min(len(motif) * _MOST_CHANGED, (~own).sum() - 1))
         return np.union1d(motif[:, ONSET], slots[~own][np.argsort(-(logits + noise)[~own])[:count]])
     if kind == COMPRESSION:
-        count = 1 + int(amount * min(len(motif) * 0.6, len(motif) - 3))
+        count = 1 + int(amount * min(len(motif) * _MOST_CHANGED, len(motif) - 3))
         return np.sort(slots[own][np.argsort((logits + noise)[own])[count:]])
     return motif[:, ONSET]

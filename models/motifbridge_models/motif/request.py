@@ -1,4 +1,4 @@
-"""From a request's key, range, meter and harmony to the ground that a melody is written on."""
+"""What is asked of a melody, and the chord chart that follows from it."""
 
 from dataclasses import dataclass
 
@@ -7,15 +7,15 @@ import numpy as np
 from ..music.chord import ChordSpan
 from ..music.encoded import ONSET
 from ..music.errors import MotifbridgeError
-from ..music.grid import STEP, STEPS, bar_steps
+from ..music.grid import STEP, bar_steps
 from ..music.key import Key
 from ..music.meter import Meter
 from ..music.progression import Progression
 from ..music.take import Ask
-from . import harmony
-from .ground import Ground
-from .subject import Register
-from .tokens import CELL, place_in_bar
+from .chord_chart import ChordChart
+from .chord_tones import friction_by_cell, tones_by_cell
+from .register import Register
+from .tokens import CELL, SIXTEENTH, THIRTY_SECOND, TRIPLET, place_in_bar
 
 
 def strong_beats(meter: Meter, first_bar: int, bars: int) -> list[int]:
@@ -29,15 +29,15 @@ def strong_beats(meter: Meter, first_bar: int, bars: int) -> list[int]:
 
 
 @dataclass(frozen=True)
-class Setting:
+class MelodyRequest:
     ask: Ask  # its key, if it has one, binds every note
     key: Key  # the one asked for, or else the one heard
     chords: Progression
     bars: int
 
-    def ground(
+    def chart(
         self, meter: Meter, first_bar: int, register: Register, motif: np.ndarray, own: frozenset[int]
-    ) -> Ground:
+    ) -> ChordChart:
         """Free notes keep to the grid of `motif`. Unless a key was asked for, they may use its `own` pitch classes."""
         meter.check_length(first_bar, self.bars)
         key, start = self.key, meter.start(first_bar)
@@ -50,14 +50,14 @@ class Setting:
 
         steps = np.arange(bar_lines[-1])
         place, used = place_in_bar(steps, bar_lines)[:, 0], place_in_bar(motif[:, ONSET], bar_lines)[:, 0]
-        triplets, straight = (used % 3 != 0).any(), (used % 8 != 0).any()
-        on_grid = (place % 8 == 0) & triplets | (place % 6 == 0) & (straight or not triplets)
-        return Ground(
+        triplets, straight = (used % THIRTY_SECOND != 0).any(), (used % TRIPLET != 0).any()
+        on_grid = (place % TRIPLET == 0) & triplets | (place % SIXTEENTH == 0) & (straight or not triplets)
+        return ChordChart(
             bar_lines,
             np.array(strong_beats(meter, first_bar, self.bars)) // STEP,
-            steps[on_grid & (steps < bar_lines[-1] - STEPS // 4)],
-            np.roll(harmony.from_chords(chords, cells), register.shift, axis=1),
-            np.roll(harmony.frictions(chords, cells, key.pitch_classes), register.shift, axis=1),
+            steps[on_grid & (steps < bar_lines[-1] - SIXTEENTH)],
+            np.roll(tones_by_cell(chords, cells), register.shift, axis=1),
+            np.roll(friction_by_cell(chords, cells, key.pitch_classes), register.shift, axis=1),
             scale,
             scale if self.ask.key else register.mask(frozenset(range(12))),
             (key.tonic + register.shift) % 12,
