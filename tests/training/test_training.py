@@ -106,7 +106,7 @@ def test_evaluate_style_scores_files_that_it_did_not_train_on(data, tmp_path, mo
 
 
 def test_a_folder_without_corpora_is_named(tmp_path):
-    with pytest.raises(SystemExit, match="needs a folder named pop909"):
+    with pytest.raises(SystemExit, match="needs a folder named lakh or pop909"):
         main(["train", "inpaint", "--data", str(tmp_path), "--out", str(tmp_path / "run")])
 
 
