@@ -17,6 +17,7 @@ TRAINED = {
     "emotion": "training.emotion.recipe:RECIPE",
     "folk": "training.folk:RECIPE",
     "harmony": "training.harmony.recipe:RECIPE",
+    "harmoniser": "training.harmony.harmoniser:RECIPE",
     "chord-reader": "training.harmony.reader:RECIPE",
     "key-reader": "training.harmony.keys:RECIPE",
     "feel": "training.feel.recipe:RECIPE",

@@ -24,6 +24,8 @@ _MOST_BEATS, _BEATS_BEFORE, _BEATS_AFTER = 64, 64, 32  # in one gap and around i
 _TYPICAL_SEEDS, _TYPICAL_TEMPERATURE = range(24), 0.8  # temperature 0 is the most typical of these
 _RESTLESS = 5.0  # nats against staying on one triad for a fourth bar, unless the clip does so itself
 _HEED = 1.5  # under a line, how much further the writer leans to the chords that fit it best
+_HEED_TUNE = 1.5  # how many times the harmoniser's odds count; with more, eight takes offer few different chords
+_BREATH = 2  # beats of rest on each side of a note, over which they still do
 _OPENING = 3.0  # nats for opening on the tonic where nothing else says what the key is
 _CLOSING = 6.0  # nats against ending on another chord than the tonic; a tune that cannot bear the tonic outweighs it
 _AWAY = 7.0  # nats against the chords that were there; more than a loop's pull, less than a wrong note's cost
@@ -47,6 +49,7 @@ class Plan:
     open_bars: np.ndarray  # [bars]: true where chords are to be written
     were: np.ndarray  # [beats]: the chords that takes are alternatives to
     wishes: Wishes
+    harmoniser: Runner
 
     def write(self, runner: Runner, seeds: Sequence[int], temperature: float) -> np.ndarray:
         """[seeds, beats]: chord numbers."""
@@ -80,10 +83,11 @@ class Plan:
             move = np.full(len(seeds), key.to_white_keys % 12) if key else move_to_white_keys(chroma_of(window))
             for by in set(move.tolist()):  # the chords of an earlier gap may have taken a take into another key
                 takes = np.flatnonzero(move == by).tolist()
-                leaning = self._leaning(start, end, by, closes, away)
+                leaning, white = self._leaning(start, end, by, closes, away), moved(window[takes], move[takes])
+                self._heed_the_tune(leaning, white[:1], gap)
                 written = write_gap(
                     runner,
-                    moved(window[takes], move[takes]),
+                    white,
                     gap,
                     [seeds[n] for n in takes],
                     temperature,
@@ -92,6 +96,16 @@ class Plan:
                 )
                 sheets[takes, start:end, CHORD] = transposed(written, -by)
         return sheets[..., CHORD]
+
+    def _heed_the_tune(self, leaning: Leaning, sheet: np.ndarray, gap: range) -> None:
+        """Under a tune with no bass line, the harmoniser's odds stand in for the writer's own sense of what fits."""
+        beats = sheet[0, gap.start : gap.stop]
+        if beats[:, columns.BASS_LINE].any() or not (sung := beats[:, columns.TUNE].any(axis=1)).any():
+            return
+        fit = self.harmoniser.run("harmonise", {"sheet": sheet.astype(np.int64)})["fit"][0, gap.start : gap.stop]
+        sung = np.convolve(sung, np.ones(2 * _BREATH + 1))[_BREATH:-_BREATH] > 0
+        leaning.heed[sung] = 0
+        leaning.triads[sung, :ROOTED] += _HEED_TUNE * (fit - fit.max(axis=1, keepdims=True))[sung]
 
     @cached_property
     def _gaps(self) -> list[range]:

@@ -101,7 +101,8 @@ def plan_chords(
         home = key or _home(clip, sheet, mood, ending)
         learned = GENRES[genre].learned if genre in GENRES else genre
         wishes = Wishes(home, bool(key) and key_is_rule, learned, mood, colour, ending, variety)
-        written = Plan(sheet, first_beats, open_bars, were, wishes).write(runners.get("harmony"), seeds, temperature)
+        plan = Plan(sheet, first_beats, open_bars, were, wishes, runners.get("harmony.harmoniser"))
+        written = plan.write(runners.get("harmony"), seeds, temperature)
 
     def progression(chords: np.ndarray) -> Progression:
         chords = np.where(is_open[:, None], TRACK_OF[chords], track)

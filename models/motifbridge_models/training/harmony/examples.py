@@ -11,7 +11,7 @@ from ...music.key import Key
 from ...runtime.batching import Arrays
 from .corpus import LINE_COLUMNS
 
-_CORPUS_SHARES = np.array([0.64, 0.21, 0.135, 0.015])  # of the windows, in the order of CORPORA
+_CORPUS_SHARES = (0.64, 0.21, 0.135, 0.015)  # of the windows, in the order of CORPORA
 _OFF_PHRASE = 0.1  # how likely a gap is to open on another bar, beside one that opens a phrase
 _BEFORE, _GAP, _AFTER = (0, 0, 0, 4, 4, 8, 8, 16), (1, 2, 4, 4, 8, 8, 8, 8, 12, 16, 16), (0, 0, 0, 2, 4, 8)  # bars
 _SCALES = np.array(
@@ -23,7 +23,7 @@ _RICH = TONES_OF.sum(axis=1) > 3
 class Library:
     """All songs end to end, so that a batch is a few array operations."""
 
-    def __init__(self, pieces: Sequence[Arrays]) -> None:
+    def __init__(self, pieces: Sequence[Arrays], shares: Sequence[float] = _CORPUS_SHARES) -> None:
         def joined(name: str) -> np.ndarray:
             return np.concatenate([piece[name] for piece in pieces]).astype(np.int64)
 
@@ -40,7 +40,7 @@ class Library:
         corpus, opens = np.repeat(joined("corpus"), bars), joined("opens_phrase") + joined("sections") % 2
         odds = (opens + _OFF_PHRASE) * (self.sheet[self.first_beat[:-1], CHORD] < CHORDS)
         odds *= np.where(self.moods[:, 0] > 0, opens > 0, 1)
-        odds *= _CORPUS_SHARES[corpus] / np.bincount(corpus, odds)[corpus]
+        odds *= np.array(shares)[corpus] / np.bincount(corpus, odds)[corpus]
         self.odds = odds.cumsum() / odds.sum()
 
     def batch(self, windows: int, rng: np.random.Generator) -> Arrays:

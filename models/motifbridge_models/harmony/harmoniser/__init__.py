@@ -1,0 +1,1 @@
+"""The harmoniser: the odds of each triad under a tune, from the tune alone. The writer leans on them."""
