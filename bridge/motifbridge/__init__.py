@@ -12,19 +12,9 @@ from motifbridge_models.music.note import Note
 from motifbridge_models.music.take import Take
 from motifbridge_models.music.track import Track
 
-from .python_door import function_for, use_device
+from .api import analyze, arrange, compose, develop, extend, folk, humanize, inpaint, song, vary
+from .python_door import use_device
 from .version import VERSION as __version__
-
-inpaint = function_for("inpaint")
-extend = function_for("extend")
-arrange = function_for("arrange")
-song = function_for("song")
-vary = function_for("vary")
-develop = function_for("develop")
-compose = function_for("compose")
-folk = function_for("folk")
-humanize = function_for("humanize")
-analyze = function_for("analyze")
 
 __all__ = [
     "Clip",

@@ -1,7 +1,6 @@
 """The demo's clips, written for this project, and one request for each operation."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from motifbridge_models.music.clip import Clip
 from motifbridge_models.music.meter import QUARTER
@@ -48,7 +47,7 @@ MOTIF = Clip(written(_HOOK), tempo=96)
 class Example:
     operation: str
     clip: Clip
-    parameters: dict[str, Any]
+    parameters: dict[str, int | float | str]
 
 
 EXAMPLES = (

@@ -38,7 +38,7 @@ class Job:
     prompted: Prompted | None = None
 
     @classmethod
-    def of(cls, operation: Operation, clip: Clip, given: Mapping[str, Any]) -> Job:
+    def of(cls, operation: Operation, clip: Clip, given: Mapping[str, object]) -> Job:
         values = read_values(operation.name, operation.parameters, given)
         prompted = Prompted.of(operation, clip, given, values) if "prompt" in values else None
         values = prompted.values if prompted else values

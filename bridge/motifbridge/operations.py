@@ -1,4 +1,7 @@
-"""The operations table. The three doors, the DAW templates and the protocol page all derive from it."""
+"""The operations table. The three doors and the DAW templates all derive from it.
+
+After changing it, run `reference.py` and `api_stub.py`, as their first lines say.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -72,6 +75,11 @@ class Operation:
     @property
     def reads_first_part(self) -> bool:
         return self.clip != "context" and not self.whole_band
+
+    @property
+    def takes_bare_prompt(self) -> bool:
+        """Whether words may stand where the clip would."""
+        return self.clip != "needed" and any(parameter.name == PROMPT.name for parameter in self.own)
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:

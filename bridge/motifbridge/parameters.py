@@ -27,7 +27,7 @@ class Parameter:
     name: str
     kind: Kind
     help: str
-    default: Any = None  # None leaves it to the operation
+    default: bool | int | float | str | None = None  # None leaves it to the operation
     low: float = 0
     high: float = 0  # for text, the limit on its length
     choices: tuple[str, ...] = ()
@@ -44,7 +44,8 @@ class Parameter:
             "indices": 'whole numbers, as in "3 4 9"',
         }[self.kind]
 
-    def read(self, value: Any) -> Any:
+    def read(self, value: object) -> Any:
+        """Its type depends on `kind`."""
         try:
             return getattr(self, f"_{self.kind}")(value)
         except MotifbridgeError:
@@ -52,7 +53,7 @@ class Parameter:
         except (TypeError, ValueError, KeyError, OverflowError):
             raise MotifbridgeError(f"{self.name} is {quoted(value)}; use {self.accepts}") from None
 
-    def _float(self, value: Any) -> float:
+    def _float(self, value: object) -> float:
         number = _number(value)
         # A 32-bit float may miss a limit by its last digit.
         if not self.low - 1e-6 <= number <= self.high + 1e-6:
@@ -60,16 +61,16 @@ class Parameter:
             raise MotifbridgeError(f"{self.name} is {number:.10g}; use {self.accepts}", code)
         return min(max(round(number, 5), self.low), self.high)
 
-    def _int(self, value: Any) -> int:
+    def _int(self, value: object) -> int:
         return whole(self._float(value))
 
-    def _flag(self, value: Any) -> bool:
+    def _flag(self, value: object) -> bool:
         return _FLAGS[_word(value).removesuffix(".0")]
 
-    def _choice(self, value: Any) -> str:
+    def _choice(self, value: object) -> str:
         return self.choices[self.choices.index(_word(value))]
 
-    def _text(self, value: Any) -> str:
+    def _text(self, value: object) -> str:
         if isinstance(value, list | tuple):
             value = " ".join(map(str, value))
         text = f"{value:.10g}" if isinstance(value, float) else str(value)
@@ -77,21 +78,21 @@ class Parameter:
             raise MotifbridgeError(f"{self.name} has {len(text)} characters; the limit is {self.high:.0f}", "limit")
         return unicodedata.normalize("NFKC", text).strip()
 
-    def _pitch(self, value: Any) -> int:
+    def _pitch(self, value: object) -> int:
         named = re.fullmatch(rf"({NAME_PATTERN}) ?(-?\d)", value.strip()) if isinstance(value, str) else None
         pitch = semitones_above_c(named[1]) + 12 * (int(named[2]) + 1) if named else whole(_number(value))
         return range(128).index(pitch)
 
-    def _indices(self, value: Any) -> tuple[int, ...]:
+    def _indices(self, value: object) -> tuple[int, ...]:
         items = value.replace(",", " ").split() if isinstance(value, str) else value
         return tuple(whole(_number(item)) for item in (items if isinstance(items, Iterable) else [items]))
 
 
-def _word(value: Any) -> str:
+def _word(value: object) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", str(value)) if not unicodedata.combining(c)).strip().lower()
 
 
-def _number(value: Any) -> float:
+def _number(value: object) -> float:
     if not isinstance(value, str | Real):
         raise TypeError(value)
     number = float(re.sub(r"^(\d+),(\d{1,2})$", r"\1.\2", value.strip()) if isinstance(value, str) else value)
@@ -106,7 +107,7 @@ def whole(number: float) -> int:
     return round(number)
 
 
-def read_values(owner: str, parameters: Iterable[Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
+def read_values(owner: str, parameters: Iterable[Parameter], given: Mapping[str, object]) -> dict[str, Any]:
     """The values that are given or have a default. None and empty text count as not given."""
     known = {parameter.name: parameter for parameter in parameters}
     values = {name: parameter.default for name, parameter in known.items() if parameter.default is not None}

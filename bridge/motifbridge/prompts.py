@@ -25,7 +25,7 @@ class Prompted:
     overruled: tuple[str, ...]
 
     @classmethod
-    def of(cls, operation: Operation, clip: Clip, given: Mapping[str, Any], values: Mapping[str, Any]) -> Prompted:
+    def of(cls, operation: Operation, clip: Clip, given: Mapping[str, object], values: Mapping[str, Any]) -> Prompted:
         """`values` are those `given`, with the defaults."""
         from motifbridge_models.text.prompt.reading import read_prompt  # its vocabulary is slow to build
 

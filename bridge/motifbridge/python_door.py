@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from motifbridge_models.music.clip import Clip
 from motifbridge_models.music.errors import MotifbridgeError
@@ -32,8 +32,8 @@ def use_device(device: str = "auto") -> Runners:
 def function_for(name: str) -> Callable[..., list[Take]]:
     operation = OPERATIONS[name]
 
-    def function(clip: Clip | str | None = None, **parameters: Any) -> list[Take]:
-        if isinstance(clip, str) and operation.clip != "needed" and "prompt" in (p.name for p in operation.own):
+    def function(clip: Clip | str | None = None, **parameters: object) -> list[Take]:
+        if isinstance(clip, str) and operation.takes_bare_prompt:
             clip, parameters = None, {"prompt": clip, **parameters}
         if not isinstance(clip, Clip) and (clip is not None or operation.clip == "needed"):
             raise MotifbridgeError(f'{name} needs a Clip, as in Clip.read("song.mid"); it got {type(clip).__name__}')

@@ -23,7 +23,7 @@ def _table(parameters: Iterable[Parameter]) -> str:
         (
             f"`{p.name}`",
             p.accepts,
-            "" if p.default is None else str(p.default + 0 if p.kind == "flag" else p.default),
+            "" if p.default is None else str(int(p.default) if p.kind == "flag" else p.default),
             p.help,
         )
         for p in parameters

@@ -4,7 +4,6 @@ import argparse
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from motifbridge_models.music.clip import Clip
 from motifbridge_models.music.errors import MotifbridgeError
@@ -45,7 +44,7 @@ def run_operation(operation: Operation, args: argparse.Namespace) -> None:
             file, given[flag] = given[flag], "1"
     if file is None and operation.clip == "needed":
         raise MotifbridgeError(f"{operation.name} needs a MIDI file: motifbridge {operation.name} song.mid")
-    is_prompt = operation.clip != "needed" and "prompt" in given and file is not None and not _is_midi(file)
+    is_prompt = operation.takes_bare_prompt and file is not None and not _is_midi(file)
     if is_prompt and given["prompt"] is None:
         file, given["prompt"] = None, file
     if file is None and args.track:
@@ -74,7 +73,7 @@ def _is_midi(name: str | None) -> bool:
     return name is not None and name.lower().endswith(MIDI_SUFFIXES)
 
 
-def _read(path: Path, tracks: list[str] | None, operation: Operation, given: dict[str, Any]) -> Clip:
+def _read(path: Path, tracks: list[str] | None, operation: Operation, given: dict[str, str | None]) -> Clip:
     """Here `--roles` and `--parts` follow the order of the file's tracks, which is the one that the user can see."""
     if tracks and given.get("parts"):
         raise MotifbridgeError("--track and --parts both choose what to rewrite; give one of them")

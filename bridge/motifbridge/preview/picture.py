@@ -1,8 +1,10 @@
 """A take as a picture: a piano roll for each role, with new notes in its colour and the user's own in grey."""
 
+from __future__ import annotations
+
 import io
 import warnings
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,6 +16,10 @@ from motifbridge_models.music.take import Take
 from .kit import drum
 from .lanes import Lane, captions, lanes_of
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure, SubFigure
+
 _OWN, _GRID, _INK = "#4b5563", "#d1d5db", "#111827"
 _PITCH_INCHES, _DRUM_INCHES, _CAPTION_INCHES, _VELOCITY_INCHES = 0.055, 0.125, 0.2, 0.6
 _LEAST_INCHES, _FRAME_INCHES = 0.55, 0.9
@@ -21,7 +27,7 @@ _LETTER_INCHES = 0.062
 _PALEST = 0.25  # the opacity of the softest note
 
 
-def figure_class() -> Any:
+def figure_class() -> type[Figure]:
     try:
         from matplotlib.figure import Figure
     except ImportError:
@@ -62,8 +68,8 @@ def _keeps_pitches(take: Take) -> bool:
     return bool(take.parts) and before == after
 
 
-def draw(figure: Any, take: Take) -> None:
-    """On a matplotlib figure or subfigure."""
+def draw(figure: Figure | SubFigure, take: Take) -> None:
+    """On a figure or a subfigure."""
     from matplotlib.patches import Patch
 
     clip, lanes = take.clip, lanes_of(take, range(len(take.clip.tracks)))
@@ -96,7 +102,7 @@ def draw(figure: Any, take: Take) -> None:
     figure.legend(handles=keys, loc="outside lower left", ncols=len(keys), fontsize=7, frameon=False)
 
 
-def _draw_captions(axes: Any, take: Take, inches_in_tick: float) -> None:
+def _draw_captions(axes: Axes, take: Take, inches_in_tick: float) -> None:
     rows = captions(take)
     for height, row in enumerate(reversed(rows)):
         for (tick, words), until in zip(row, [*(tick for tick, _ in row[1:]), take.clip.length], strict=True):
@@ -107,7 +113,7 @@ def _draw_captions(axes: Any, take: Take, inches_in_tick: float) -> None:
     axes.set_axis_off()
 
 
-def _draw_lane(axes: Any, lane: Lane, least_ticks: float) -> None:
+def _draw_lane(axes: Axes, lane: Lane, least_ticks: float) -> None:
     from matplotlib.collections import PolyCollection
     from matplotlib.colors import to_rgba
 
@@ -139,7 +145,7 @@ def _draw_lane(axes: Any, lane: Lane, least_ticks: float) -> None:
     axes.set_ylabel(label, color=lane.colour, fontsize=8, rotation=0, ha="right", va="center", parse_math=False)
 
 
-def _draw_velocities(axes: Any, lanes: list[Lane]) -> None:
+def _draw_velocities(axes: Axes, lanes: list[Lane]) -> None:
     for lane in lanes:
         _, start, _, velocity = lane.notes[lane.is_new].T
         axes.scatter(start, velocity, 5, lane.colour, linewidths=0)

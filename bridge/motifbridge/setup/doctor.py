@@ -1,9 +1,8 @@
 """Checks what a first take depends on, and gives the fix for each fault. It changes nothing."""
 
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from motifbridge_models.runtime.styles import style_names, styles_folder
 from motifbridge_models.runtime.weights import Weights
 
 from ..osc.client import Client
+from ..osc.packets import Value
 from ..playback.opening import open_ports
 from ..playback.player import Player
 from ..playback.ports import MidiChoice
@@ -30,7 +30,7 @@ _LOOPMIDI_STEPS = """Windows has no virtual MIDI ports of its own:
 2. Add the ports "motifbridge out" and "motifbridge in". Motifbridge finds them by those names.
 3. In the DAW, enable "motifbridge out" as an input and "motifbridge in" as an output."""
 
-Status = dict[str, Any]
+Status = Mapping[str, Value]
 
 
 def examine(places: Places, port: int, midi: MidiChoice) -> Iterator[Finding]:
@@ -91,7 +91,7 @@ def check_port(port: int) -> tuple[Finding, Status | None]:
 def check_midi(places: Places, choice: MidiChoice, status: Status | None) -> Finding:
     """A running server is asked. Otherwise the ports are opened for a moment, as `serve` would."""
     if status:
-        names, said = status["ports"], status["midi"]
+        names, said = str(status["ports"]), str(status["midi"])
     else:
         try:
             ports = open_ports(choice, Player())

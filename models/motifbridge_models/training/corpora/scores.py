@@ -8,13 +8,17 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ...music.clip import Clip
 from ...music.errors import MotifbridgeError
 from ...music.meter import QUARTER, Meter, Signature, signature_lasting
 from .musicxml import read_staves, score_files, tied_notes
 from .song import Song, Split, split_of
+
+if TYPE_CHECKING:
+    from partitura.score import Note as TiedNote
+    from partitura.score import Part
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +95,7 @@ def _read_kern(path: Path) -> Clip:
         measures = [measure for measure in barred.measures if measure.end.t > measure.start.t]
         signatures = [Signature(*map(int, barred.time_signature_map(m.start.t)[:2])) for m in measures]
 
-    def ticks(part: Any, time: float) -> int:
+    def ticks(part: "Part", time: float) -> int:
         return round(time * QUARTER / part.quarter_durations()[0, 1])
 
     # Notes before the first bar line are in no measure.
@@ -101,7 +105,7 @@ def _read_kern(path: Path) -> Clip:
         [(signature, b - a) for signature, (a, b) in zip(signatures, pairwise(edges), strict=False)]
     )
 
-    def placed(part: Any, note: Any) -> tuple[int, int, int]:
+    def placed(part: "Part", note: "TiedNote") -> tuple[int, int, int]:
         onset = ticks(part, note.start.t)
         measure = min(bisect_right(edges, onset), len(starts)) - 1
         return note.midi_pitch, starts[measure] + onset - edges[measure], ticks(part, note.duration_tied)
