@@ -47,6 +47,7 @@ FIELDS = {
     "height": 13,  # against the notes around
 }
 KEY, INSTRUMENT, GENRE = range(3)
+_HEIGHT_STEP = 2.5  # semitones to a class of `height`
 
 
 class Player(NamedTuple):
@@ -105,7 +106,7 @@ def describe(written: np.ndarray, meter: Meter, player: Player) -> np.ndarray:
         "notes_above": (size[onset] - 1 - below).clip(0, 5),
         "leap_in": pitched(np.searchsorted(_LEAP_EDGES, pitch - tops[onset], side="right")),
         "leap_out": pitched(np.searchsorted(_LEAP_EDGES, tops[onset + 2] - pitch, side="right")),
-        "height": pitched(((pitch - around) / 2.5).round().clip(-6, 6) + 6),
+        "height": pitched(((pitch - around) / _HEIGHT_STEP).round().clip(-6, 6) + 6),
     }
     described = np.empty((len(pitch), len(FIELDS)), np.uint8)
     for column, name in enumerate(FIELDS):

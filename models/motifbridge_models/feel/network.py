@@ -18,6 +18,8 @@ _VARIATION_WEIGHT = 0.25
 _LEAST_NOISE = 0.15  # keeps the covariance invertible where a part repeats itself exactly
 _TAILS = 8.0  # Student's degrees of freedom: some players are far looser than others
 _LEAST_SPREAD, _USUAL_SPREAD = 4.0, 14.0  # in velocity
+_SPREAD_WEIGHT = 0.2  # in the loss, of how widely a part's velocities spread
+_OUTLIER = 1.5  # a greater miss counts in proportion and not squared, so that slips do not lead
 
 
 @dataclass(frozen=True)
@@ -68,10 +70,10 @@ class Network(nn.Module):
         real_spread = average(velocity**2).sqrt().clamp(min=_LEAST_SPREAD)
         played = torch.cat([velocity / real_spread[:, None], batch["played"][..., VELOCITY + 1 :]], dim=-1)
         error = (played - playing[..., MEAN]) * present
-        misses = average(nn.functional.huber_loss(error, torch.zeros_like(error), reduction="none", delta=1.5))
+        misses = average(nn.functional.huber_loss(error, torch.zeros_like(error), reduction="none", delta=_OUTLIER))
         surprise = _surprise(error.detach(), playing, batch["quarters"], batch["present"])
         each = (2 * misses + _VARIATION_WEIGHT * surprise) * batch["known"] * self.weights
-        return each.sum(dim=1).mean() + 0.2 * average((spread / real_spread).log()[..., None] ** 2).mean()
+        return each.sum(dim=1).mean() + _SPREAD_WEIGHT * average((spread / real_spread).log()[..., None] ** 2).mean()
 
 
 def _surprise(error: Tensor, playing: Tensor, quarters: Tensor, present: Tensor) -> Tensor:

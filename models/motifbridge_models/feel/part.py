@@ -11,6 +11,7 @@ from ..music.meter import QUARTER, Meter
 SIXTEENTH = QUARTER // 4
 EXACT_TICKS = 5  # what a file of low resolution rounds by
 _GESTURE_TICKS = QUARTER // 20  # notes that follow each other this closely are one chord, strum or flam
+_OVERHANG = 0.25  # a note held this share of a unit too long is still written as the shorter value
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,5 +59,5 @@ def written_notes(played: np.ndarray, starts: np.ndarray) -> np.ndarray:
     onsets, onset = np.unique(starts, return_inverse=True)
     in_threes = (onsets % (SIXTEENTH // 2) > 0) | (np.roll(onsets, -1) % (SIXTEENTH // 2) > 0)
     unit = np.where(in_threes, QUARTER // 6, SIXTEENTH)[onset]
-    durations = np.maximum(np.ceil(played[:, 2] / unit - 0.25), 1).astype(np.int64) * unit
+    durations = np.maximum(np.ceil(played[:, 2] / unit - _OVERHANG), 1).astype(np.int64) * unit
     return np.stack([played[:, 0], starts, durations], axis=1)

@@ -23,6 +23,8 @@ _STRUM_TICKS = 10  # from string to string
 _DRUM_TICKS = QUARTER // 8
 _DRUM_VELOCITIES = {"X": 110, "x": 90, "o": 52}
 _QUIET_DRUMS = ("hat", "pedal", "open", "ride", "shaker", "tambourine", "cowbell")
+_QUIET = 0.82  # their velocity, beside the other drums'
+_FILL_FROM, _BUILD_FROM, _FILL_TO = 0.85, 0.45, 1.15  # a fill's swell, as shares of its written velocities
 
 
 class Room(NamedTuple):
@@ -67,13 +69,13 @@ def realise(
 def realise_fill(fill: Figure, meter: Meter, last_bar: int) -> tuple[int, tuple[Note, ...]]:
     """The tick from which the fill replaces the groove, and its notes, which grow louder to the end of that bar."""
     end = meter.start(last_bar + 1)
-    start, softest = max(end - fill.ticks, meter.start(last_bar + 1 - fill.bars)), 0.85
+    start, softest = max(end - fill.ticks, meter.start(last_bar + 1 - fill.bars)), _FILL_FROM
     if "build" in fill.ways:
-        softest = 0.45
+        softest = _BUILD_FROM
     notes = []
     for stroke in fill.strokes:
         note = _drum(stroke._replace(start=end - fill.ticks + stroke.start))
-        swell = 1 if stroke.line == "kick" else softest + (1.15 - softest) * stroke.start / fill.ticks
+        swell = 1 if stroke.line == "kick" else softest + (_FILL_TO - softest) * stroke.start / fill.ticks
         notes.append(note._replace(velocity=min(round(note.velocity * swell), 127)))
     return start, in_order(note for note in notes if note.start >= start)
 
@@ -153,7 +155,7 @@ def _chords(placed: Placed, spans: Progression, room: Room, low: int, high: int)
 
 
 def _drum(stroke: Stroke) -> Note:
-    velocity = _DRUM_VELOCITIES[stroke.sign] * (0.82 if stroke.line in _QUIET_DRUMS else 1)
+    velocity = _DRUM_VELOCITIES[stroke.sign] * (_QUIET if stroke.line in _QUIET_DRUMS else 1)
     return Note(DRUMS[stroke.line], stroke.start, min(stroke.duration, _DRUM_TICKS), round(velocity))
 
 

@@ -11,6 +11,7 @@ from .sheet import move_to_white_keys
 
 _SEVENTHS, _NINTHS, _THIRTEENTHS = 0.25, 0.65, 0.9  # the colour from which each is added
 _HELD = QUARTER  # a tune's note this long would rub against a colour a semitone away
+_DETACHED = 0.8  # the share of its written length that such a note may be played for
 
 
 def coloured(
@@ -26,7 +27,7 @@ def coloured(
         for start, end, chord in progression:
             chroma[list(chord.pitch_classes)] += end - start
         key = Key(-int(move_to_white_keys(chroma)) % 12)
-    held = np.zeros((0, 4), int) if tune is None else tune[tune[:, 2] >= 0.8 * _HELD]
+    held = np.zeros((0, 4), int) if tune is None else tune[tune[:, 2] >= _DETACHED * _HELD]
     spans = []
     for span in progression:
         over = np.minimum(held[:, 1] + held[:, 2], span.end) - np.maximum(held[:, 1], span.start) > _HELD / 2

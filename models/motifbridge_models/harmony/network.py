@@ -26,6 +26,11 @@ _SUITS_SCALE = 3  # so that this small table learns as fast as the layers beside
 _LIKENESSES = 4
 _HORIZONS = (1, 2, 4)  # beats over which a triad is held against the lines
 _HEARD = 5  # the tune and the bass, each on the beat and throughout it, and the counter-line
+# Fixed scales that bring small inputs up to the embeddings' size. The weights depend on them.
+_INPUT_GAIN, _TRUST_GAIN, _HINT_GAIN, _FIT_RANGE = 3, 3, 6, 24
+_HELD_WEIGHT = 0.8  # of a held note, beside a struck one
+_ECHO_NATS = 3  # for the chord that all echoes name, before the network adds its own opinion
+_LEAST_TRUST = 0.1  # so that echoes that are hardly trusted do not choose the kind of chord
 
 
 @dataclass(frozen=True)
@@ -95,9 +100,9 @@ class Network(nn.Module):
         ]
         lags = torch.tensor(LAGS)
         buffers = {
-            "traits": 3.0 * torch.cat(traits, dim=1) * (every < CHORDS),  # [CHORDS + 1, traits]
+            "traits": _INPUT_GAIN * torch.cat(traits, dim=1).float() * (every < CHORDS),  # [CHORDS + 1, traits]
             "rooted": rooted,
-            "cell_tones": torch.cat([torch.zeros(HELD, 12), 0.8 * torch.eye(12), torch.eye(12)]),
+            "cell_tones": torch.cat([torch.zeros(HELD, 12), _HELD_WEIGHT * torch.eye(12), torch.eye(12)]),
             "intervals": (torch.arange(12)[:, None] - torch.arange(12)) % 12,  # [pitch class, root]
             "lags": lags,
             "recent": HISTORY - RECENT + torch.arange(RECENT) - lags[:, None],  # [lags, RECENT] into the history
@@ -111,7 +116,10 @@ class Network(nn.Module):
         others = torch.cat([sheet[..., :CHORD], 0 * sheet[..., :1], sheet[..., CHORD + 1 :]], dim=-1)
         x = self.columns(others) + nn.functional.embedding(sheet[..., CHORD], self.known(self.traits))
         heard = self._heard(sheet)
-        x, fit = x + self.lines(3 * heard), heard @ (_SUITS_SCALE * self.suits[:, self.intervals]).reshape(-1, ROOTED)
+        x, fit = (
+            x + self.lines(_INPUT_GAIN * heard),
+            heard @ (_SUITS_SCALE * self.suits[:, self.intervals]).reshape(-1, ROOTED),
+        )
         clock = torch.ones_like(sheet[:1, :, BEAT]).cumsum(dim=1) - 1
         turn, mask = self.rotary(clock.float()), barred(sheet[:, None, None, :, BEAT] > 0)
         for block in self.blocks:
@@ -139,7 +147,7 @@ class Network(nn.Module):
         evidence = torch.cat([agreement, likeness.reshape(*agreement.shape[:3], _LIKENESSES)], dim=-1)
         echoes, last = history[:, :, HISTORY - self.lags], history[..., -1:]
         wished, doubt = self.lag_head(memory).float().split([len(LAGS), 1], dim=-1)
-        trust = 3 * self.trust_head(relu(self.evidence(evidence) + self.lag.weight))[..., 0] + wished
+        trust = _TRUST_GAIN * self.trust_head(relu(self.evidence(evidence) + self.lag.weight))[..., 0] + wished
         trust = torch.cat([trust + barred(echoes < CHORDS), doubt], dim=-1).softmax(dim=-1)[..., :-1]
 
         votes = torch.zeros_like(trust[..., :1]).expand(-1, -1, ROOTED + 1).scatter_add(2, self.rooted[echoes], trust)
@@ -147,14 +155,14 @@ class Network(nn.Module):
         held_then = (trust * (echoes == history[:, :, HISTORY - 1 - self.lags])).sum(dim=-1, keepdim=True)
         votes = votes[..., :ROOTED]
         last_fit = pad(fit, (0, 1)).gather(2, past[..., -1:])
-        hints = torch.cat([votes, stays, held_then, trust.sum(dim=-1, keepdim=True), last_fit / 24], dim=-1)
-        x = memory + nn.functional.embedding(last[..., 0], self.last(self.traits)) + self.hint(6 * hints)
+        hints = torch.cat([votes, stays, held_then, trust.sum(dim=-1, keepdim=True), last_fit / _FIT_RANGE], dim=-1)
+        x = memory + nn.functional.embedding(last[..., 0], self.last(self.traits)) + self.hint(_HINT_GAIN * hints)
         hidden, state = self.gru(self.dropout(x.float()), state)
         hidden = relu(self.dense(self.dropout(torch.cat([hidden, x], dim=-1))))
         triads, hold, gain, heed = self.triad_head(hidden).float().split([ROOTED, 1, 1, 1], dim=-1)
         heed = 2 * heed.sigmoid()
-        hold = hold + heed * last_fit + (3 + gain) * stays + barred(last < CHORDS)
-        return Thought(hidden, hold, triads + heed * fit + (3 + gain) * votes, echoes, trust), state
+        hold = hold + heed * last_fit + (_ECHO_NATS + gain) * stays + barred(last < CHORDS)
+        return Thought(hidden, hold, triads + heed * fit + (_ECHO_NATS + gain) * votes, echoes, trust), state
 
     def kinds(self, thought: Thought, triad: Tensor) -> Tensor:
         """[batch, beats, KINDS]: logits for the kind of chord on each beat's `triad`."""
@@ -162,7 +170,8 @@ class Network(nn.Module):
         kinds, gain = self.kind_head(hidden).float().split([KINDS, 1], dim=-1)
         trust = thought.trust * (self.rooted[thought.echoes] == triad[..., None])
         votes = torch.zeros_like(kinds).scatter_add(2, thought.echoes % KINDS, trust)
-        return kinds + (3 + gain) * votes / (trust.sum(dim=-1, keepdim=True) + 0.1) + self.kind_masks[triad]
+        echoed = (_ECHO_NATS + gain) * votes / (trust.sum(dim=-1, keepdim=True) + _LEAST_TRUST)
+        return kinds + echoed + self.kind_masks[triad]
 
     def loss(self, batch: Tensors) -> Tensor:
         """`chords` is the history and then the gap's chords. The gap starts at the same beat of every sheet."""

@@ -25,6 +25,9 @@ _BY_TRIAD = np.eye(TRIADS, dtype=np.float32)[TRIAD_OF]  # [qualities, triads]
 # The colours that each quality can take, as semitones above its root.
 _COLOURS = ((2,), (2,), (2,), (), (), (), (1, 2, 3, 6, 8, 9), (2, 6, 9), (2, 5), (5,), (), (2, 9), (2,), (2,))
 _COLOUR_BITS = np.array([sum(1 << tone for tone in tones) for tones in _COLOURS])
+_ONE_BASS = 0.8  # the share of the time that a note must be the lowest, to be the one bass note
+# A power chord's third is this faint beside its root; root and fifth are this much of it; and so many nearby are alike.
+_FAINT_THIRD, _BARE_SHARE, _POWER_SHARE = 0.1, 0.85, 0.75
 
 
 def clip_bar_lines(clip: Clip, bars: int = 1) -> np.ndarray:
@@ -83,7 +86,7 @@ def read_chord_track(
     shape = SHAPES[triad] if lone_tune else _coloured(quality, played)
     bass_logits = np.add.reduceat(logits.bass, starts)[stretch[:, None], above_root]
     # A bass note from outside the chord is believed only where it is the one lowest note, as in F/G.
-    alone = played[..., LOWEST] > 0.8 * played[..., LOWEST].sum(axis=1, keepdims=True)
+    alone = played[..., LOWEST] > _ONE_BASS * played[..., LOWEST].sum(axis=1, keepdims=True)
     bass = np.where(HAS_TONE[shape] | alone, bass_logits, -np.inf).argmax(axis=1)
     bass *= played[stretch, bass, LOWEST] > 0
     shape = np.where((bass > 0) & (quality >= TRIADS), SHAPES[quality], shape)  # over another bass, colours mislead
@@ -108,10 +111,10 @@ def _coloured(quality: np.ndarray, played: np.ndarray) -> np.ndarray:
     shape = shape | colours * (colours & colours >> 1 == 0)  # two a semitone apart are a run, not a chord
 
     loud = held + played[..., BASS_LINE]
-    bare = (held[:, 0] > 0) & (held[:, 7] > 0) & (loud[:, 3] + loud[:, 4] < 0.1 * loud[:, 0])
-    bare &= held[:, 0] + held[:, 7] > 0.85 * held.sum(axis=1)
+    bare = (held[:, 0] > 0) & (held[:, 7] > 0) & (loud[:, 3] + loud[:, 4] < _FAINT_THIRD * loud[:, 0])
+    bare &= held[:, 0] + held[:, 7] > _BARE_SHARE * held.sum(axis=1)
     if not bare.any():
         return shape
     window = np.ones(2 * _POWER_REACH + 1)
     nearby, playing = (np.convolve(x, window)[_POWER_REACH:-_POWER_REACH] for x in (bare, held.any(axis=1)))
-    return np.where(bare & (nearby > 0.75 * playing), POWER_SHAPE, shape)
+    return np.where(bare & (nearby > _POWER_SHARE * playing), POWER_SHAPE, shape)

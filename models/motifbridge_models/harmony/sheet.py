@@ -48,6 +48,7 @@ _WHITE_SHARES = np.array([0.175, 0.006, 0.125, 0.006, 0.175, 0.08, 0.011, 0.15, 
 _FIT = np.log(_WHITE_SHARES)[(np.arange(12)[:, None] + np.arange(12)) % 12]  # [pitch class, move]
 _CELLS = np.arange(STRUCK + 12)
 _CELL_MOVED = np.where(_CELLS > 0, _CELLS - (_CELLS - 1) % 12 + (_CELLS - 1 + np.arange(12)[:, None]) % 12, 0)
+_EARLY_BEATS = 0.1  # a note this early is on time
 
 
 def level(value: np.ndarray | float, edges: tuple[float, ...]) -> np.ndarray:
@@ -60,7 +61,7 @@ def line_cells(notes: np.ndarray, lines: np.ndarray, columns: slice) -> np.ndarr
     per_beat, beats = columns.stop - columns.start, len(lines) - 1
     pitch, start, end = notes[:, 0], notes[:, 1], notes[:, 1] + notes[:, 2]
     at = np.interp([start, end], lines, np.arange(beats + 1) * per_beat)
-    cell = (at[0] + 0.1 * per_beat).astype(np.int64)  # a tenth of a beat early is on time
+    cell = (at[0] + _EARLY_BEATS * per_beat).astype(np.int64)
     order = np.lexsort((pitch if columns == BASS_LINE else -pitch, (at[0] * 4 / per_beat).round(), cell))
     order = order[(at[1] > at[0])[order]]
     if not len(order):

@@ -13,6 +13,11 @@ from .note import Note, in_order
 _DONORS = 384
 _PLAIN_VELOCITY, _DOWNBEAT_ACCENT = 84, 10
 _SAME_LENGTH = 1.16  # a played length within this ratio stands for the written one
+# How unlike two notes are, against 1 for another place in the bar.
+_OTHER_DRUM, _OTHER_PLACE_IN_BEAT, _OTHER_LENGTH = 20.0, 2, 20  # the last is for each unit of their log ratio
+_SEMITONES_APART, _TICKS_APART = 8, 24 * QUARTER  # each counts 1
+_LAST_RESORT = 1000
+_AT_ONCE = 128  # new notes that share their donors
 
 
 class Feel:
@@ -35,7 +40,7 @@ class Feel:
         onsets, which = np.unique(new[:, 1], return_inverse=True)
         gaps = np.diff(onsets, prepend=-MAX_TICK, append=2 * MAX_TICK)
         room = (np.minimum(gaps[:-1], gaps[1:]) // 2 - 1)[which]  # so that playing never changes their order
-        batches = (slice(first, first + 128) for first in range(0, len(notes), 128))
+        batches = (slice(first, first + _AT_ONCE) for first in range(0, len(notes), _AT_ONCE))
         return [note for batch in batches for note in self._play(new[batch], room[batch])]
 
     def _play(self, new: np.ndarray, room: np.ndarray) -> list[Note]:
@@ -45,20 +50,20 @@ class Feel:
         place, donor_place = self._in_bar(new[:, 1])[:, None], self._in_bar(written)
 
         interval = np.abs(new[:, :1] - played[:, 0])  # [new, donors], like every cost
-        likeness = (20.0 * (interval > 0) if self.drums else interval / 8) + (
-            np.abs(new[:, 1:2] - written) / (24 * QUARTER)
+        likeness = (_OTHER_DRUM * (interval > 0) if self.drums else interval / _SEMITONES_APART) + (
+            np.abs(new[:, 1:2] - written) / _TICKS_APART
         )
         other_beat_place = place % QUARTER != donor_place % QUARTER
         placed = likeness + (place != donor_place)
         rows = np.arange(len(new))
-        velocities = played[(placed + 2 * other_beat_place).argmin(axis=1), 3]
-        timing = (placed + 1000 * other_beat_place).argmin(axis=1)
+        velocities = played[(placed + _OTHER_PLACE_IN_BEAT * other_beat_place).argmin(axis=1), 3]
+        timing = (placed + _LAST_RESORT * other_beat_place).argmin(axis=1)
         offsets = (played[timing, 1] - written[timing]) * ~other_beat_place[rows, timing]
         starts = new[:, 1] + offsets.clip(-room, room)
 
         ratio = np.abs(np.log(played[:, 2] / new[:, 2:3]))
         unlike = ratio > np.log(_SAME_LENGTH)
-        donor = (likeness + 20 * ratio + 1000 * unlike).argmin(axis=1)
+        donor = (likeness + _OTHER_LENGTH * ratio + _LAST_RESORT * unlike).argmin(axis=1)
         durations = np.where(unlike[rows, donor], new[:, 2], played[donor, 2])
         return list(map(Note, *np.stack([new[:, 0], starts, durations, velocities]).tolist()))
 

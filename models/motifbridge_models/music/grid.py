@@ -14,6 +14,8 @@ STEP = QUARTER // STEPS
 _SPACINGS = np.array([240, 320, 160, 120])
 _RELUCTANCE = np.array([0, 42, 62, 72])
 _EXACT_TICKS = 5  # what a file of low resolution rounds by
+_QUANTISED_SHARE = 0.9  # a clip with more of its notes exactly on a grid was quantised
+_EARLY_TICKS = 60  # a note this early is read with the beat after it
 
 
 def note_array(notes: Sequence[Note]) -> np.ndarray:
@@ -53,12 +55,12 @@ def snap(starts: np.ndarray, meter: Meter) -> np.ndarray:
     nearest = (in_bar[:, None] + _SPACINGS // 2) // _SPACINGS * _SPACINGS  # [notes, grids]
     error = np.abs(nearest - in_bar[:, None])
 
-    _, beat = np.unique(bar_line + (in_bar + 60) // QUARTER * QUARTER, return_inverse=True)
+    _, beat = np.unique(bar_line + (in_bar + _EARLY_TICKS) // QUARTER * QUARTER, return_inverse=True)
     worst = np.zeros((beat.max() + 1, len(_SPACINGS)), dtype=np.int64)
     np.maximum.at(worst, beat, error)
     grid = (worst + _RELUCTANCE).argmin(axis=1)[beat]
     exact = error.min(axis=1) <= _EXACT_TICKS
-    if exact.mean() > 0.9:
+    if exact.mean() > _QUANTISED_SHARE:
         grid = np.where(exact, error.argmin(axis=1), grid)
     return bar_line + nearest[np.arange(len(starts)), grid]
 

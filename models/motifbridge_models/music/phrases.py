@@ -14,6 +14,8 @@ _LENGTH_COST = {4: 0.0, 8: 0.0, 6: 0.7, 2: 1.3, 12: 0.7, 16: 0.7, 10: 0.9}
 _ODD_LENGTH_COST, _BOUNDARY_COST = 1.4, 0.9
 _MEMORY_BARS = 32
 _CUE_WEIGHTS = np.array([0.5, 0.3, 0.4, 0.25, 0.3, 0.3])
+_LONGEST_PAUSE, _LEAST_PAUSE = 1.5, 0.1  # in bars; the second keeps an empty bar's logarithm finite
+_LEAST_SPREAD = 0.05  # so that a cue that hardly varies is not blown up into a signal
 
 
 def phrase_ends(notes: np.ndarray, bar_lines: np.ndarray) -> list[int]:
@@ -52,7 +54,7 @@ def _strengths(notes: np.ndarray, bar_lines: np.ndarray) -> np.ndarray:
         return values - (padded[:-4] + padded[1:-3] + padded[3:-1] + padded[4:]) / 4
 
     gaps = np.diff(onsets, append=bar_lines[-1])
-    pause = against_neighbours(np.log(most(np.minimum(gaps / lengths[bar], 1.5)) + 0.1))
+    pause = against_neighbours(np.log(most(np.minimum(gaps / lengths[bar], _LONGEST_PAUSE)) + _LEAST_PAUSE))
     rest = most(np.clip(gaps - np.maximum(DURATIONS[top[:, DURATION]], DURATIONS[bottom[:, DURATION]]), 0, 24) / 24)
     slowing = -against_neighbours(np.log(np.bincount(bar, minlength=bars) + 1.0)) * (most(gaps) > 0)
 
@@ -73,4 +75,6 @@ def _strengths(notes: np.ndarray, bar_lines: np.ndarray) -> np.ndarray:
     remembered = (likeness[3:, 1:] - likeness[3:, :-1]).max(axis=0)
 
     cues = np.stack([pause[:-1], rest[:-1], slowing[:-1], closing[:-1], change, remembered])
-    return _CUE_WEIGHTS @ ((cues - cues.mean(axis=1, keepdims=True)) / (cues.std(axis=1, keepdims=True) + 0.05))
+    return _CUE_WEIGHTS @ (
+        (cues - cues.mean(axis=1, keepdims=True)) / (cues.std(axis=1, keepdims=True) + _LEAST_SPREAD)
+    )

@@ -81,7 +81,7 @@ def perform(
     parts: Container[int],
     seeds: Sequence[int],
     *,
-    temperature: float = 0.8,
+    temperature: float = Ask.temperature,
     amount: float = USUAL_AMOUNT,
     swing: float = 0,
     energy: float | Sequence[float] | None = 0.5,

@@ -8,6 +8,7 @@ from .emotion.reading import Emotion, read_emotion, telling_words
 from .prompt.reading import Reading
 
 _CALMEST, _LIVELIEST = 1.5, 8.5  # the arousals that stand for energies of 0 and 1
+_MIDDLING = (4.5, 5.5)  # ratings between these lean neither way
 
 
 @dataclass(frozen=True)
@@ -46,4 +47,4 @@ class Mood:
             return "no mood"
         words = (("dark", "neither dark nor bright", "bright"), ("calm", "moderate", "lively"))
         ratings = zip(words, self.emotion[:2], strict=True)
-        return " and ".join(names[(value > 4.5) + (value > 5.5)] for names, value in ratings)
+        return " and ".join(names[sum(value > edge for edge in _MIDDLING)] for names, value in ratings)

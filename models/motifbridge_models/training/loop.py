@@ -1,4 +1,4 @@
-"""The training loop of every family: bounded by time, resumable, on a CPU or CUDA."""
+"""The training loop of every model: bounded by time, resumable, on a CPU or CUDA."""
 
 import io
 import logging
@@ -31,6 +31,8 @@ from .recipe import Recipe
 log = logging.getLogger(__name__)
 
 _WARM_UP_UPDATES = 60
+_COOLING, _LAST_RATE = 0.7, 0.02  # over this last share of the budget, the learning rate falls to this share
+_ADAM_BETAS = (0.9, 0.98)
 _CHECKS = 20  # validations and checkpoints in one run
 _NEW_WEIGHT_SCALE = 0.2
 _ADAM_SHARE = 0.6  # of Muon's learning rate
@@ -172,7 +174,7 @@ class Trainer:
 
     def _update(self, groups: list[Tensors], spent: float) -> float:
         self.state.updates += 1
-        rate = min(self.state.updates / _WARM_UP_UPDATES, 1, 0.02 + (1 - spent) / 0.7)
+        rate = min(self.state.updates / _WARM_UP_UPDATES, 1, _LAST_RATE + (1 - spent) / _COOLING)
         total = 0.0
         for group in groups:
             loss = self._loss(group) / len(groups)
@@ -230,7 +232,7 @@ def _optimisers(network: torch.nn.Module, recipe: Recipe, half: bool) -> list[to
     ]
     rest = [parameter for parameter in network.parameters() if all(parameter is not other for other in inner)]
     rate, decay = recipe.learning_rate, recipe.weight_decay
-    adam = partial(torch.optim.AdamW, betas=(0.9, 0.98), fused=True)
+    adam = partial(torch.optim.AdamW, betas=_ADAM_BETAS, fused=True)
     first: torch.optim.Optimizer = Muon(inner, rate, decay, torch.bfloat16 if half else torch.float32)
     if not recipe.muon:
         first = adam([{"params": inner}], rate * _ADAM_SHARE, weight_decay=decay)

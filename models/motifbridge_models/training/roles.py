@@ -16,6 +16,8 @@ from .corpora.lakh import Band, load_bands
 
 _DRUM_WEIGHT = 5  # a song has about five pitched tracks to each of drums
 _NETWORKS, _HIDDEN = 3, 48
+_WITH_BAND, _PENCILLED = 0.7, 0.4  # shares of the examples
+_LEAST_BEAT = 0.3  # of a drum loop's notes are kicks, snares and hats
 _BAR = 4 * QUARTER
 _KICKS_SNARES_HATS = (*KICKS, *SNARES, 42, 44, 46, 51)
 
@@ -36,15 +38,15 @@ def _drum_examples(band: Band, rng: np.random.Generator) -> Iterator[Example]:
     for lane in band.lanes:
         is_drums, start, bars = lane.role == "drums", _bar_of_a_note(lane.array, rng), rng.choice((1, 2, 4, 8))
         others = [other.array for other in band.lanes if other is not lane and (other.role != "drums" or is_drums)]
-        others = others if rng.random() < 0.7 else []
+        others = others if rng.random() < _WITH_BAND else []
         whole = drum_inputs(lane.array, traits_of(lane.array), sum(map(chroma_of, others), np.zeros(12)))
         yield from [(whole, is_drums)] * (_DRUM_WEIGHT if is_drums else 1)
 
         loop = _loop(lane.array, start, bars).copy()
-        if rng.random() < 0.4:  # drawn in with a pencil, so that lengths say nothing
+        if rng.random() < _PENCILLED:  # drawn in with a pencil, so that lengths say nothing
             loop[:, 2] = rng.choice((QUARTER // 8, QUARTER // 4, QUARTER // 2))
         # A few bars of congas or toms alone could as well be a tune, and a tune taken for drums is the worse mistake.
-        if not is_drums or np.isin(loop[:, 0], _KICKS_SNARES_HATS).mean() > 0.3:
+        if not is_drums or np.isin(loop[:, 0], _KICKS_SNARES_HATS).mean() > _LEAST_BEAT:
             company = sum((chroma_of(_loop(notes, start, bars)) for notes in others), np.zeros(12))
             yield drum_inputs(loop, traits_of(loop), company), is_drums
 

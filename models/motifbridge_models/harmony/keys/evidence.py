@@ -11,6 +11,8 @@ from ..qualities import HAS_TONE, rotated
 
 ROWS = 13
 FROM_EACH_TONIC = (np.arange(12)[:, None] + np.arange(12)) % 12
+_CHORDS_WEIGHT = 0.05  # beside the notes: enough to settle a clip that has only chord symbols
+_PRESENT = 0.02  # the share at which a pitch class counts as being there at all
 
 
 def evidence(parts: Sequence[np.ndarray], roles: Sequence[Role], chords: np.ndarray) -> np.ndarray:
@@ -33,14 +35,14 @@ def evidence(parts: Sequence[np.ndarray], roles: Sequence[Role], chords: np.ndar
     root, shape = chords[:, ROOT], rotated(chords[:, TONES], -chords[:, ROOT])
     minor, beats = shape & 24 == 8, max(len(chords), 1)
     spelt = HAS_TONE[chords[:, TONES]].sum(axis=0)
-    sounding = by_length(every) + 0.05 * shares(np.arange(12), spelt)
+    sounding = by_length(every) + _CHORDS_WEIGHT * shares(np.arange(12), spelt)
     sounding /= max(sounding.sum(), 1e-9)
     step = np.diff(root, prepend=root[-1:]) % 12  # into each chord, as if the music looped
     changes = max(int(np.count_nonzero(step)), 1)
-    rows = [
+    rows = [  # scaled to like sizes, as the network was trained
         sounding,
         np.sqrt(sounding) / 2,
-        np.minimum(sounding, 0.02) * 10,
+        np.minimum(sounding, _PRESENT) * 10,
         by_length(tune),
         shares(line[first, 0]) / 4,
         shares(line[last, 0]) / 4,

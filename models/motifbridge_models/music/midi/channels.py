@@ -19,6 +19,11 @@ _XG_DRUM_PART = re.compile(rb"\x43.\x4c\x08([\x00-\x0f])\x07[\x01-\x05]", re.S)
 _GS_PART_CHANNELS = (9, *range(9), *range(10, 16))
 
 Played = Mapping[int, np.ndarray]  # for each channel, [notes, (pitch, start, duration, velocity)] by start
+_ONE_AT_A_TIME = 0.05  # a channel with less overlap than this plays single notes
+_ROTATING_CHANNELS, _ROTATING_SHARE = 6, 0.9  # MPE uses at least so many, and changes channel on nearly every note
+_OWN_REGISTER = 0.25  # the share of the pitches' variance that lies between channels, where each has a register
+_STRINGS = range(4, 8)
+_TAKING_TURNS = 0.25  # a channel for bends seldom sounds together with the main one
 
 
 def is_mpe(played: Played, programs: Mapping[int, int | None], rows: np.ndarray) -> bool:
@@ -29,7 +34,7 @@ def is_mpe(played: Played, programs: Mapping[int, int | None], rows: np.ndarray)
         controls = rows[rows["status"] == CONTROL | master][:64]
         if _MPE_CONFIGURATION.search(np.column_stack((controls["first"], controls["second"])).tobytes()):
             return True
-    if len(played) < 3 or any(_overlap(notes) > 0.05 for notes in played.values()):
+    if len(played) < 3 or any(_overlap(notes) > _ONE_AT_A_TIME for notes in played.values()):
         return False
     kinds = rows["status"] & 0xF0
     is_expression = (kinds == BEND) | (kinds == PRESSURE) | ((kinds == CONTROL) & (rows["first"] == _TIMBRE))
@@ -39,8 +44,8 @@ def is_mpe(played: Played, programs: Mapping[int, int | None], rows: np.ndarray)
     # With no expression left, it still shows in that no channel has a register or a line of its own.
     notes, channels = _together(played)
     between = sum(len(own) * (own[:, 0].mean() - notes[:, 0].mean()) ** 2 for own in played.values()) / len(notes)
-    is_rotating = len(played) >= 6 and np.mean(channels[1:] != channels[:-1]) > 0.9
-    return bool(is_rotating and (between < 0.25 * notes[:, 0].var() or _overlap(notes) < 0.05))
+    is_rotating = len(played) >= _ROTATING_CHANNELS and np.mean(channels[1:] != channels[:-1]) > _ROTATING_SHARE
+    return bool(is_rotating and (between < _OWN_REGISTER * notes[:, 0].var() or _overlap(notes) < _ONE_AT_A_TIME))
 
 
 def players(played: Played, programs: Mapping[int, int | None], may_be_band: bool) -> list[list[int]]:
@@ -57,7 +62,11 @@ def players(played: Played, programs: Mapping[int, int | None], may_be_band: boo
 
 
 def _is_one_player(played: Played, program: int) -> bool:
-    if program in _GUITARS and 4 <= len(played) <= 7 and all(_overlap(notes) < 0.05 for notes in played.values()):
+    if (
+        program in _GUITARS
+        and len(played) in _STRINGS
+        and all(_overlap(notes) < _ONE_AT_A_TIME for notes in played.values())
+    ):
         return True
     main, *others = sorted(played.values(), key=len, reverse=True)
     held_until = np.maximum.accumulate(main[:, 1] + main[:, 2])
@@ -66,7 +75,7 @@ def _is_one_player(played: Played, program: int) -> bool:
         last = np.searchsorted(main[:, 1], notes[:, 1] + EARLY, side="right") - 1
         return float(np.mean((last >= 0) & (held_until[last] > notes[:, 1] + EARLY // 2)))
 
-    return len(others) == 1 and share_under_main(others[0]) < 0.25
+    return len(others) == 1 and share_under_main(others[0]) < _TAKING_TURNS
 
 
 def _together(played: Played) -> tuple[np.ndarray, np.ndarray]:

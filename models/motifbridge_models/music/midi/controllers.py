@@ -16,6 +16,7 @@ _LEVELS = {7: 100, 11: 127}  # volume and expression, with their values before a
 _UNBENT = 8192
 _IN_TUNE = 400  # a tenth of a semitone, at the usual range
 _FADED = 0.7  # of the usual value: 6 dB down
+_TUNED_SHARE = 0.9  # where this many notes share a bend, the whole part is tuned that way
 
 
 class Stretch(NamedTuple):
@@ -56,7 +57,7 @@ def _restore(edit: Edit, lane: Lane, rows: np.ndarray, initial: int, stretches: 
         edit.add(lane.track, time, status, *data)
 
     typical = int(np.sort(heard)[len(heard) // 2])
-    if kind == BEND and np.mean(np.abs(heard - typical) <= _IN_TUNE) < 0.9:  # else the whole part is tuned that way
+    if kind == BEND and np.mean(np.abs(heard - typical) <= _IN_TUNE) < _TUNED_SHARE:
         typical = _UNBENT
     for start, end, _, is_last in stretches:
         usual = int(heard[max(np.searchsorted(starts, start) - 1, 0)]) if kind == PROGRAM else typical

@@ -22,6 +22,11 @@ _PITCHED_NAME_ODDS, _PITCHED_PROGRAM_ODDS = -8, -4
 _TUNE_ODDS: dict[Hint | None, float] = {"melody": 20, "lead": 4, "backing": -20, "chords": -20}
 # Chords are the tune only if they are this like one. A line is, unless it is this unlike one and has company.
 _THICK_TUNE_ODDS, _NO_TUNE_ODDS, _COMPANY = -1.5, -4, 3
+# In the units of `Traits`. A line stays under both of the first pair, and chords reach either of the second.
+_LINE_THICKNESS, _LINE_OVERLAP = 1.3, 1.5
+_CHORD_THICKNESS, _CHORD_OVERLAP = 1.5, 1.7
+_RUN_SIZE, _RUN_PACE, _RUN_STEADINESS, _RUN_BREATHS = 3, -0.3, 0.7, 0.05  # an arpeggio is long, quick and even
+_RUN_SKIPS = 0.75  # and this share of its moves are wider than a step
 
 
 class Part(Protocol):
@@ -129,18 +134,19 @@ def _by_texture(one: _Heard) -> Role:
 
 
 def _is_low_line(one: _Heard, traits: Traits) -> bool:
-    is_line = traits.thickness < 1.3 and traits.overlap < 1.5
+    is_line = traits.thickness < _LINE_THICKNESS and traits.overlap < _LINE_OVERLAP
     return is_line and traits.pitch < _BASS_TOP and one.hint not in ("melody", "chords")
 
 
 def _is_thick(traits: Traits) -> bool:
-    return traits.thickness >= 1.5 or traits.overlap >= 1.7
+    return traits.thickness >= _CHORD_THICKNESS or traits.overlap >= _CHORD_OVERLAP
 
 
 def _is_arpeggio(traits: Traits) -> bool:
     """An even run that goes from one chord tone to another, and does not stop for breath."""
-    is_running = traits.size >= 3 and traits.pace < -0.3 and traits.steadiness >= 0.7 and traits.breaths < 0.05
-    return is_running and traits.skips + traits.leaps >= 0.75
+    is_running = traits.size >= _RUN_SIZE and traits.pace < _RUN_PACE
+    is_even = traits.steadiness >= _RUN_STEADINESS and traits.breaths < _RUN_BREATHS
+    return is_running and is_even and traits.skips + traits.leaps >= _RUN_SKIPS
 
 
 def _tune_odds(band: list[_Heard]) -> np.ndarray:

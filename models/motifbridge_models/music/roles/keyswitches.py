@@ -10,6 +10,7 @@ _APART, _APART_OFF_THE_PIANO = 16, 7  # semitones between the switches and the n
 _SELDOM_PLAYED = 96  # below this, a high figure needs to be two octaves off to count
 _WIDEST = 14  # semitones that the switches span
 _TAPPED = QUARTER // 8
+_LINE_SHARE = 0.9  # in a single line, nearly every note has an onset of its own
 
 
 def keyswitches(notes: np.ndarray) -> np.ndarray:
@@ -36,7 +37,7 @@ def _are_switches(notes: np.ndarray, music: np.ndarray, pitches: np.ndarray, apa
     )
     is_short = length <= 2 * _TAPPED and 2 * length <= np.median(music[:, 2])
     # A left hand's low notes are as far off, but they are held, and move by more than semitones.
-    is_line = len(np.unique(music[:, 1] // _TAPPED)) > 0.9 * len(music)
+    is_line = len(np.unique(music[:, 1] // _TAPPED)) > _LINE_SHARE * len(music)
     is_sparse = 3 * len(notes) <= len(music)
     is_tapped = length <= _TAPPED and (is_sparse or is_short)
     least = _APART if pitches[0] < _MUSIC.start or pitches[0] >= _SELDOM_PLAYED else _APART + 8

@@ -11,6 +11,7 @@ _TOGETHER = QUARTER // 10  # notes this close are one chord; a strum chains seve
 _KIT = range(27, 88)  # General MIDI's drums, with the extra ones of GS and XG
 _ENOUGH_COMPANY = 16 * QUARTER  # of sounding notes, to show a key
 _FAMILIES = 16  # of eight General MIDI programs each
+_UNHEARD, _RARE = 0.1, 0.02  # the floor under a pitch class's odds, and the share below which it is out of the key
 
 
 class Traits(NamedTuple):
@@ -92,7 +93,7 @@ def drum_inputs(notes: np.ndarray, traits: Traits, company: np.ndarray) -> np.nd
     fit = np.zeros(3)
     if company.sum() > _ENOUGH_COMPANY:
         shares, own = company / company.sum(), np.bincount(notes[:, 0] % 12, minlength=12) / len(notes)
-        fit[:] = 1, own @ np.log(12 * shares + 0.1), own @ (shares < 0.02)
+        fit[:] = 1, own @ np.log(12 * shares + _UNHEARD), own @ (shares < _RARE)
     return np.concatenate((traits[:-1], kit, fit))
 
 

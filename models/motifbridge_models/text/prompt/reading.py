@@ -17,8 +17,12 @@ from .form import take_form
 from .rules import CHORDS_WERE_HERE, Stated
 from .vocabulary import Control, Grammar, Parts
 
+Value = bool | int | float | str
+
 # Where each control rests when nothing is asked; "less" and "not" move it to the other side, or to its end.
 _MIDDLES = {"energy": 0.5, "swing": 0.0, "colour": 0.4, "amount": 0.6}
+_BUSIER, _SPARSER = 0.68, -0.74  # doublings: the plain words give densities of 1.6 and 0.6
+_SPARSEST, _BUSIEST = 0.25, 4  # the limits of the parameter
 _ENERGY_BY_DENSITY = 0.3  # where an operation has no density, "busy" raises its energy by this for each doubling
 # Words for a family of programs, from which the genre picks its own.
 _FAMILIES = dict.fromkeys(("guitar", "guitars", "吉他"), range(24, 32)) | dict.fromkeys(("keys", "键盘"), range(24))
@@ -44,7 +48,7 @@ class Reading:
 class _Wish(NamedTuple):
     said: str
     parameter: str
-    value: Any
+    value: Value
 
 
 def read_prompt(text: str, accepted: Container[str]) -> Reading:
@@ -56,13 +60,13 @@ def read_prompt(text: str, accepted: Container[str]) -> Reading:
     words, cast = [word for clause in clauses for word in clause.words], Cast.of(clauses)
 
     genres = list(_genre(clauses))
-    wishes = [*[_Wish("", "form", form)] * bool(form), *_stated(stated), *_cast(cast, words, genres), *genres]
+    wishes = [*([_Wish("", "form", form)] if form else []), *_stated(stated), *_cast(cast, words, genres), *genres]
     wishes += (wish for word in words for wish in _controls(word, accepted))
-    values: dict[str, Any] = {}
+    values: dict[str, Value] = {}
     used = set()
     for said, parameter, value in wishes:
         if parameter in accepted and parameter in ("playing", "instrument"):
-            values[parameter] = ", ".join(dict.fromkeys([*values.get(parameter, value).split(", "), value]))
+            values[parameter] = ", ".join(dict.fromkeys([*str(values.get(parameter, value)).split(", "), str(value)]))
         if parameter in accepted and (values.setdefault(parameter, value) == value or parameter not in stated.said):
             used.add(said)
     if "add" in accepted or "parts" in accepted:
@@ -82,7 +86,7 @@ def read_prompt(text: str, accepted: Container[str]) -> Reading:
     return Reading(values, *lists, mood, parts_named, without, stated.tonic, stated.mode)
 
 
-def _described(name: str, value: Any) -> str:
+def _described(name: str, value: Value) -> str:
     if isinstance(value, bool):
         return name if value else f"no {name}"
     return f"{name} {value:g}" if isinstance(value, float) else f"{name} {value}"
@@ -118,7 +122,7 @@ def _cast(cast: Cast, words: Sequence[Word], genres: Sequence[_Wish]) -> Iterato
         if (word.negation or word.degree < 0) and (refused := word.meaning(Way)) and refused.name == "syncopated":
             yield _Wish(word.said, "playing", "straight")
     for word, instrument, role in cast.instruments:
-        usual = GENRES[genres[0].value].program("chords") if genres else None
+        usual = GENRES[str(genres[0].value)].program("chords") if genres else None
         name = (
             GENERAL_MIDI[usual].lower() if usual and usual in _FAMILIES.get(word.text.lower(), ()) else instrument.name
         )
@@ -141,9 +145,9 @@ def _controls(word: Word, accepted: Container[str]) -> Iterator[_Wish]:
     for parameter, value in (meaning for meaning in word.meanings if isinstance(meaning, Control)):
         degree = -word.degree if word.negation else word.degree
         if parameter == "density":
-            doublings = degree * (0.68 if float(value) > 1 else -0.74)
+            doublings = degree * (_BUSIER if float(value) > 1 else _SPARSER)
             if "density" in accepted:
-                value = round(min(max(2**doublings, 0.25), 4), 2)
+                value = round(min(max(2**doublings, _SPARSEST), _BUSIEST), 2)
             else:
                 parameter, value = "energy", _share(0.5 + _ENERGY_BY_DENSITY * doublings)
         elif parameter in _MIDDLES:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 from ...music.errors import MotifbridgeError
 from ...music.key import MODES, Key
@@ -14,7 +13,7 @@ from ...music.note import semitones_above_c
 from .changes import find_changes, numerals_mode
 from .numbers import BARS, COUNT, START, STOP, count
 
-Values = dict[str, Any] | None  # None where a match turns out to state nothing
+Values = dict[str, object] | None  # None where a match turns out to state nothing
 Reader = Callable[[re.Match[str]], Values]
 
 CHORDS_WERE_HERE = "¶"
@@ -23,6 +22,8 @@ _CHINESE_MODES = {"大调": "major", "小调": "minor", "宫": "gong", "商": "s
 _CHINESE_MODES |= {"多利亚": "dorian", "弗里几亚": "phrygian", "混合利底亚": "mixolydian", "利底亚": "lydian"}
 # Words that are a mode only beside a note's name.
 _AMBIGUOUS_MODES = ("blues", "major blues", "chromatic", "gong", "shang", "jue", "zhi", "yu")
+
+_TO_TRIPLETS, _HARDEST_SWING = 16.7, 75  # in a drum machine's percentages, where 50 is straight
 
 _BLUES = "I7 I7 I7 I7 IV7 IV7 I7 I7 V7 IV7 I7 V7"
 _NOTE = r"[A-Ga-g](?:[#♯b♭]|[ -]?(?i:sharp|flat))?"
@@ -123,7 +124,9 @@ def _octaves(number: str | None, direction: str) -> Values:
 def _swing(match: re.Match[str]) -> Values:
     """Drum machines count 50% as straight, and 67% as triplets."""
     percent = int(match[1] or match[2])
-    return {"swing": round(min((percent - 50) / 16.7 if 50 <= percent <= 75 else percent / 100, 1), 2)}
+    return {
+        "swing": round(min((percent - 50) / _TO_TRIPLETS if 50 <= percent <= _HARDEST_SWING else percent / 100, 1), 2)
+    }
 
 
 _OCTAVES = rf"(?:(?i:by )?(?:{COUNT}|(?i:an|a|the))[ -]?)?(?i:oct(?:aves?)?|8ve){STOP}"

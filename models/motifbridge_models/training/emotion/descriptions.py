@@ -75,6 +75,13 @@ _CHINESE = {
     "very": ("很{}", "非常{}", "特别{}", "十分{}", "超级{}"),
     "slightly": ("有点{}", "略带{}", "淡淡的{}"),
 }
+# How often a description is Chinese, draws on `more_words`, and joins two words with "but"; and each form's share.
+_CHINESE_SHARE, _MORE_WORDS_SHARE, _BUT_SHARE = 0.35, 0.3, 0.15
+_FORMS = {"plain": 0.68, "not": 0.18, "very": 0.09, "slightly": 0.05}
+_GAINS = {"very": 1.15, "slightly": 0.65}
+# What "not" multiplies valence and arousal by: "not fast" says little of valence, and "not happy" is mildly sad.
+_NOT_ENERGY, _NOT_FEELING = (-0.15, -0.7), (-0.6, -0.3)
+_FAINT = 0.1  # keeps the blend of neutral words neutral
 
 
 def _table(name: str) -> list[list[str]]:
@@ -98,9 +105,9 @@ def built(count: int, more_words: list[Rated], random: Random) -> Iterator[Rated
         for chinese in (0, 1)
     ]
     for _ in range(count):
-        chinese = random.random() < 0.35
+        chinese = random.random() < _CHINESE_SHARE
         grammar = _CHINESE if chinese else _ENGLISH
-        pool = pools[chinese + 2 * (random.random() < 0.3)] or pools[chinese]
+        pool = pools[chinese + 2 * (random.random() < _MORE_WORDS_SHARE)] or pools[chinese]
         said = _phrase(random.choices(pool, k=random.choice((1, 1, 2, 2, 3))), grammar, random)
         frame = random.choice(grammar["frame"]).replace("THING", random.choice(grammar["thing"]))
         yield said._replace(text=frame.replace("PLACE", random.choice(grammar["place"])).format(said.text))
@@ -109,17 +116,19 @@ def built(count: int, more_words: list[Rated], random: Random) -> Iterator[Rated
 def _phrase(words: list[Rated], grammar: dict, random: Random) -> Rated:
     texts, scales = [], []
     for word in words:
-        form = random.choices(("plain", "not", "very", "slightly"), (0.68, 0.18, 0.09, 0.05))[0]
+        form = random.choices(list(_FORMS), list(_FORMS.values()))[0]
         valence, arousal = word.valence - 5, word.arousal - 5
-        if form == "not":  # "not happy" is mildly sad; "not fast" says nothing of valence; "not calm" is not sad
-            about_energy = abs(arousal) > abs(valence)
-            valence, arousal = (-0.15 * valence, -0.7 * arousal) if about_energy else (-0.6 * valence, -0.3 * arousal)
-        gain = {"very": 1.15, "slightly": 0.65}.get(form, 1)
+        if form == "not":
+            factors = _NOT_ENERGY if abs(arousal) > abs(valence) else _NOT_FEELING
+            valence, arousal = factors[0] * valence, factors[1] * arousal
+        gain = _GAINS.get(form, 1)
         texts.append(word.text if form == "plain" else random.choice(grammar[form]).format(word.text))
         scales.append((gain * valence, gain * arousal))
     text = texts[0] + "".join(
-        random.choice(grammar["but" if random.random() < 0.15 else "and"]) + more for more in texts[1:]
+        random.choice(grammar["but" if random.random() < _BUT_SHARE else "and"]) + more for more in texts[1:]
     )
     # The word that says most about a scale decides most of it: "sad lo-fi" is sad.
-    blend = (sum(x * x * x for x in scale) / (sum(x * x for x in scale) + 0.1) for scale in zip(*scales, strict=True))
+    blend = (
+        sum(x * x * x for x in scale) / (sum(x * x for x in scale) + _FAINT) for scale in zip(*scales, strict=True)
+    )
     return Rated(text, *(5 + value for value in blend))

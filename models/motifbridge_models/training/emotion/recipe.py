@@ -19,6 +19,7 @@ from .teacher import word_table
 
 _CONFIG = Config(words=46_000, word_width=132, width=96, dropout=0.3)
 _BATCH, _BUILT, _WORD_DROPOUT = 64, 40_000, 0.05
+_TELLING = 1.8  # a word rated this far from the middle, on either scale, can stand for a mood
 
 
 @cache
@@ -31,7 +32,7 @@ def pieces(data: Path, split: Split) -> Iterator[Arrays]:
     lexicon, every_word = _lexicon(data)
     vocabulary, music = Vocabulary(lexicon["hashes"]), labelled(split)
     if split == "train":
-        telling = [word for word in every_word if max(abs(word.valence - 5), abs(word.arousal - 5)) > 1.8]
+        telling = [word for word in every_word if max(abs(word.valence - 5), abs(word.arousal - 5)) > _TELLING]
         music = [*music * 20, *built(_BUILT, telling, Random(0))]
     for is_music, texts in enumerate((emobank(data, split), music)):
         rows = stack([{"rows": np.array(vocabulary.rows(text)[:MAX_WORDS] or [UNKNOWN]) + 1} for text, _, _ in texts])

@@ -4,7 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from types import ModuleType
 
 import numpy as np
 import torch
@@ -19,9 +19,11 @@ log = logging.getLogger(__name__)
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH_WORDS_FROM = "sentence-transformers/all-MiniLM-L6-v2"
 _RIDGE, _KERNEL_WIDTH = 0.3, 1.5
+_PLAIN_VALENCE, _PLAIN_AROUSAL = (5.2, 0.5), (4.3, 0.7)  # people's rating of a word with no mood, give or take
+_EVERYDAY_WEIGHT, _MUSICAL_WEIGHT = 0.5, 0.7  # in a word's one rating
 
 
-def _hub() -> Any:
+def _hub() -> ModuleType:
     try:
         import transformers
     except ImportError:
@@ -78,13 +80,14 @@ def word_table(
     plain = [
         word._replace(valence=5, arousal=5)
         for word in norms
-        if abs(word.valence - 5.2) < 0.5 and abs(word.arousal - 4.3) < 0.7
+        if abs(word.valence - _PLAIN_VALENCE[0]) < _PLAIN_VALENCE[1]
+        and abs(word.arousal - _PLAIN_AROUSAL[0]) < _PLAIN_AROUSAL[1]
     ]
     everyday, musical = _spread(vectors, row_of, norms), _spread(vectors, row_of, [*plain, *moods])
     table, hashes = np.zeros((size, width), np.float32), np.full(size, 2**62)
     table[1 : len(words) + 1] = np.column_stack([reduced / reduced.std() / 2, everyday, musical])
     hashes[: len(words) + 1] = [0, *map(word_hash, words)]
-    blend = 5 + 0.5 * everyday + 0.7 * musical
+    blend = 5 + _EVERYDAY_WEIGHT * everyday + _MUSICAL_WEIGHT * musical
     return {"table": table, "hashes": hashes}, [
         Rated(word, *map(float, row)) for word, row in zip(words, blend, strict=True)
     ]

@@ -39,6 +39,7 @@ _GROOVE_KEYS[[22, 26, 40, 58, 59, 52, 55]] = 42, 46, 38, 43, 51, 57, 49
 _FEWEST_NOTES = 24
 _FEWEST_VELOCITIES, _LEAST_SPREAD = 8, 4.0  # with less, a part's velocities were typed in
 _EXACT_TICKS = 4
+_MOST_ODD, _LOOSEST_TICKS = 0.15, 48  # of a player who keeps time: the share of odd positions, and the mean offset
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class Passage:
         """Playing that ignores the file's beat lands on every kind of grid position alike."""
         starts = self.written[:, 1]
         odd = (starts % SIXTEENTH > 0) & (starts % (QUARTER // 3) > 0)
-        return not self.has_timing or bool(odd.mean() < 0.15 and np.abs(self.offsets).mean() < 48)
+        return not self.has_timing or bool(odd.mean() < _MOST_ODD and np.abs(self.offsets).mean() < _LOOSEST_TICKS)
 
 
 def flattened(source: str, player: Player, meter: Meter, played: np.ndarray) -> Passage:

@@ -44,6 +44,9 @@ _SPEAKS[0, [0, 5, 7, 10, 2], 0], _SPEAKS[0, [2, 4, 9], 1] = (3, 1.6, 1.8, 0.7, 0
 _SPEAKS[1, [0, 5, 7], 1], _SPEAKS[1, [3, 8, 10, 7, 5], 0] = (3.2, 1.6, 1.4), (1.3, 1.5, 1.6, 1.8, 0.8)
 _SPEAKS[..., [2, 3, 6]] = 0.8 * _SPEAKS[..., :2].max(axis=-1, keepdims=True)
 _KEY_FIT = np.array([np.roll(mode, tonic, axis=0).ravel() for mode in _SPEAKS for tonic in range(12)]).T
+# A song is left out with fewer bars or chord changes than these, or with fewer of its changes on a bar line.
+_FEWEST_BARS, _FEWEST_CHANGES, _ON_BAR_LINES = 16, 8, 0.42
+_EVERY_FOUR_BARS = (0.2, 0.6, 0.6, 1, 0.6, 0.6, 0.2)  # what a sign of a new phrase counts, from 12 bars before to after
 
 
 def pieces(data: Path, split: Split) -> Iterator[Arrays]:
@@ -95,7 +98,8 @@ def band_piece(band: Band) -> Arrays | None:
     chords, bar_beats = read_chord_track(parts, band.roles, bar_lines), -(-np.diff(bar_lines) // QUARTER)
     rooted = ROOTED_OF[chord_numbers(chords)]
     on_bar_line = np.isin(lines[1:-1][np.diff(rooted) != 0], bar_lines)
-    if len(bar_beats) < 16 or len(on_bar_line) < 8 or on_bar_line.mean() < 0.42 or (rooted == ROOTED).mean() > 0.5:
+    is_short = len(bar_beats) < _FEWEST_BARS or len(on_bar_line) < _FEWEST_CHANGES
+    if is_short or on_bar_line.mean() < _ON_BAR_LINES or (rooted == ROOTED).mean() > 0.5:
         return None
     cells = {}
     for (name, columns), role in zip(LINE_COLUMNS.items(), ("melody", "bass", "counter"), strict=True):
@@ -116,7 +120,7 @@ def band_phrase_starts(band: Band, bar_lines: np.ndarray) -> np.ndarray:
             busy = np.minimum(busy / busy[busy > 0].mean(), 1) ** 2
             signs += np.abs(np.diff(busy, prepend=0))
     comb = np.zeros(25)
-    comb[::4] = 0.2, 0.6, 0.6, 1, 0.6, 0.6, 0.2
+    comb[::4] = _EVERY_FOUR_BARS
     score = np.convolve(signs[:-2], comb)[10:-10]
     around = np.lib.stride_tricks.sliding_window_view(score, 5)
     return np.flatnonzero(around.argmax(axis=1) == 2)

@@ -19,6 +19,7 @@ from .renditions import Parts, band_parts
 _LENGTHS = (2, 4, 4, 4, 8, 8, 8, 16, 32)  # bars
 _FROM_POP909, _FROM_BILLBOARD, _FROM_LOOPS = 14, 8, 24  # clips from each piece
 _CLIPS = 256  # in one update
+_ONE_PART = 0.25  # how often a chart is heard from its last part alone, which is the bass if it has one
 
 
 def pieces(data: Path, split: Split) -> Iterator[Arrays]:
@@ -48,7 +49,9 @@ def pieces(data: Path, split: Split) -> Iterator[Arrays]:
                     divmod(int(chart["keys"][first]), 12),
                 )
                 parts = band_parts(chords, np.arange(beats[0], beats[-1] + 1) * QUARTER, rng)
-                yield from _example(parts[-1:] if rng.random() < 0.25 else parts, beats * QUARTER, 2 * tonic + minor)
+                yield from _example(
+                    parts[-1:] if rng.random() < _ONE_PART else parts, beats * QUARTER, 2 * tonic + minor
+                )
 
 
 def _example(parts: Parts, bar_lines: np.ndarray, key: int) -> Iterator[Arrays]:

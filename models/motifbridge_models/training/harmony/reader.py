@@ -17,6 +17,7 @@ from .renditions import band_parts, piano_parts, reharmonised, with_sevenths
 
 _WINDOWS = 16  # in one update
 _BAND_SHARE = 0.28
+_REHARMONISED, _WITH_SEVENTHS, _WITH_TUNE = 0.45, 0.4, 0.6  # of the band's windows; the last two, of the rest of those
 
 
 def pieces(data: Path, split: Split) -> Iterator[Arrays]:
@@ -36,12 +37,12 @@ def _window(piece: Arrays, beats: int, rng: np.random.Generator) -> Arrays:
     tune, backing = (piece["notes"][inside & (piece["in_tune"] == wanted)] for wanted in (True, False))
     if rng.random() > _BAND_SHARE:
         parts = piano_parts(tune, backing, rng)
-    elif rng.random() < 0.45:
+    elif rng.random() < _REHARMONISED:
         chords = reharmonised(chords, rng)
         parts = band_parts(chords, lines, rng)
     else:
-        chords = with_sevenths(chords) if rng.random() < 0.4 else chords
-        parts = band_parts(chords, lines, rng) + [(tune, "melody")] * (rng.random() < 0.6)
+        chords = with_sevenths(chords) if rng.random() < _WITH_SEVENTHS else chords
+        parts = band_parts(chords, lines, rng) + [(tune, "melody")] * (rng.random() < _WITH_TUNE)
     heard = hear([notes for notes, _ in parts], [role for _, role in parts], piece["bar_lines"], lines)
     root, tones, bass = chords.T
     change = np.diff(chords, axis=0, prepend=-1).any(axis=1)

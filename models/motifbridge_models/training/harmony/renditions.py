@@ -15,11 +15,22 @@ _EIGHTH = QUARTER // 2
 _NAMES = list(QUALITIES)
 _SEVENTH_CHORDS = [_NAMES.index(name) for name in ("7", "major 7", "minor 7", "7 sus4", "minor 7 flat 5")]
 _QUALITY_ODDS = np.array([16, 14, 2, 1, 1, 1, 16, 7, 10, 3, 2, 2, 2, 2]) / 79
+# How often each thing is drawn. They need not match real music, only show the reader enough of each.
+_PIANO_WAYS = (0.56, 0.08, 0.08, 0.06, 0.11, 0.08, 0.03)  # in the order of `piano_parts`
+_BLUES, _INVERSION = 0.15, 0.25
+_HAS_BASS, _BASS_IN_KEYS = 0.7, 0.25
+_RANDOM_STRIKES = 0.35  # of the sixteenths, in a pattern of no style
+_KEYS_ON_CHANGE, _POWER_CHORDS, _ROOTLESS, _INVERTED_ALONE = 0.7, 0.1, 0.5, 0.35
+_COLOURED_TRIAD, _NO_FIFTH = 0.3, 0.25
+_BASS_ON_CHANGE, _WALKS, _APPROACHES = 0.85, 0.25, 0.6
+# One of each is drawn for a player: the share of its length that a note sounds, and how often to colour or roam.
+_KEYS_GATES, _COLOURS = (0.3, 0.9, 1), (0, 0, 0.4, 0.9)
+_BASS_GATES, _ROAMS = (0.5, 0.95), (0, 0.3, 0.6)
 
 
 def piano_parts(tune: np.ndarray, backing: np.ndarray, rng: np.random.Generator) -> Parts:
     """A piano arrangement whole, or shared out among a band of which some may be missing."""
-    way = rng.choice(7, p=[0.56, 0.08, 0.08, 0.06, 0.11, 0.08, 0.03])
+    way = rng.choice(7, p=_PIANO_WAYS)
     if way < 4:
         ways: list[Parts] = [
             [(np.concatenate([tune, backing]), "chords")],
@@ -41,9 +52,9 @@ def reharmonised(chords: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     count = changes.sum()
     root = rng.choice([5, 5, 5, 7, 7, 2, 10, 9, 3, 8, 1, 11, 4], count).cumsum() % 12
     quality = rng.choice(len(SHAPES), count, p=_QUALITY_ODDS)
-    if rng.random() < 0.15:  # a blues
+    if rng.random() < _BLUES:
         root, quality = (root[0] + rng.choice([0, 0, 5, 7], count)) % 12, np.full(count, _NAMES.index("7"))
-    above = np.where((quality == 0) & (rng.random(count) < 0.25), rng.choice([4, 4, 7], count), 0)
+    above = np.where((quality == 0) & (rng.random(count) < _INVERSION), rng.choice([4, 4, 7], count), 0)
     return np.stack([root, rotated(SHAPES[quality], root), (root + above) % 12], axis=1)[changes.cumsum() - 1]
 
 
@@ -62,7 +73,7 @@ def band_parts(chords: np.ndarray, lines: np.ndarray, rng: np.random.Generator) 
     edges = [*np.flatnonzero(np.diff(chords, axis=0, prepend=-1).any(axis=1)), len(chords)]
     push = rng.choice([0, 0, 0, _EIGHTH, _EIGHTH // 2])
     ticks = lines[edges] - push * (rng.random(len(edges)) < rng.choice([0.5, 1]))
-    has_bass = rng.random() < 0.7
+    has_bass = rng.random() < _HAS_BASS
     keys, bassist = _Keys(rng, has_bass), _Bassist(rng)
     upper: list[tuple[int, int, int]] = []
     lower: list[tuple[int, int, int]] = []
@@ -76,7 +87,7 @@ def band_parts(chords: np.ndarray, lines: np.ndarray, rng: np.random.Generator) 
     keys_part, bass_part = (np.array([(*n, 90) for n in part], np.int64).reshape(-1, 4) for part in (upper, lower))
     if not has_bass:
         return [(keys_part, "chords")]
-    if rng.random() < 0.25:
+    if rng.random() < _BASS_IN_KEYS:
         return [(np.concatenate([keys_part, bass_part]), "chords")]
     return [(keys_part, "chords"), (bass_part, "bass")]
 
@@ -91,26 +102,26 @@ def _strikes(pattern: np.ndarray, start: int, end: int, at_once: bool) -> list[t
 def _pattern(rng: np.random.Generator) -> np.ndarray:
     step = np.arange(16)
     patterns = [step < 0, step == 0, step % 4 == 0, step % 2 == 0, step % 4 == 2, step % 8 % 3 == 0]
-    return [*patterns, rng.random(16) < 0.35][rng.integers(7)]
+    return [*patterns, rng.random(16) < _RANDOM_STRIKES][rng.integers(7)]
 
 
 class _Keys:
     def __init__(self, rng: np.random.Generator, has_bass: bool) -> None:
         self.rng, self.pattern, self.low = rng, _pattern(rng), int(rng.integers(48, 62))
-        self.gate, self.at_once = rng.choice([0.3, 0.9, 1]), rng.random() < 0.7
+        self.gate, self.at_once = rng.choice(_KEYS_GATES), rng.random() < _KEYS_ON_CHANGE
         self.arpeggio = int(rng.choice([0, 0, 0, 0, 0, 240, 480, 480]))
-        self.colours = rng.choice([0, 0, 0.4, 0.9])
-        self.power = rng.random() < 0.1
-        self.rootless = has_bass and rng.random() < 0.5
-        self.inverted = has_bass or rng.random() < 0.35
+        self.colours = rng.choice(_COLOURS)
+        self.power = rng.random() < _POWER_CHORDS
+        self.rootless = has_bass and rng.random() < _ROOTLESS
+        self.inverted = has_bass or rng.random() < _INVERTED_ALONE
 
     def play(self, root: int, shape: int, bass: int, start: int, end: int) -> list[tuple[int, int, int]]:
         rng, quality = self.rng, QUALITY_OF[shape]
         tones, seventh = set(np.flatnonzero(HAS_TONE[shape]).tolist()), quality in _SEVENTH_CHORDS
-        if rng.random() < self.colours * (1 if quality in _SEVENTH_CHORDS[:4] else 0.3 * (quality < 2)):
+        if rng.random() < self.colours * (1 if quality in _SEVENTH_CHORDS[:4] else _COLOURED_TRIAD * (quality < 2)):
             altered = {"7": [2, 2, 2, 9, 9, 1, 3, 8], "minor 7": [2, 2, 2, 5]}.get(_NAMES[quality], [2])
             tones |= set(rng.choice(altered, rng.integers(1, 3)).tolist())
-        if seventh and rng.random() < 0.25:
+        if seventh and rng.random() < _NO_FIFTH:
             tones -= {7}
         if seventh and self.rootless and bass == root:
             tones -= {0}
@@ -129,10 +140,10 @@ class _Keys:
 
 class _Bassist:
     def __init__(self, rng: np.random.Generator) -> None:
-        self.rng, self.walks = rng, rng.random() < 0.25
+        self.rng, self.walks = rng, rng.random() < _WALKS
         self.pattern = np.arange(16) % 4 == 0 if self.walks else _pattern(rng)
-        self.roams = 1 if self.walks else rng.choice([0, 0.3, 0.6])
-        self.gate, self.at_once = rng.choice([0.5, 0.95]), rng.random() < 0.85
+        self.roams = 1 if self.walks else rng.choice(_ROAMS)
+        self.gate, self.at_once = rng.choice(_BASS_GATES), rng.random() < _BASS_ON_CHANGE
 
     def play(self, root: int, shape: int, bass: int, goal: int, start: int, end: int) -> list[tuple[int, int, int]]:
         rng, notes = self.rng, []
@@ -140,7 +151,7 @@ class _Bassist:
         for number, (on, off) in enumerate(_strikes(self.pattern, start, end, self.at_once)):
             tone = bass
             if number and rng.random() < self.roams:
-                approaches = off == end and off - on <= QUARTER and rng.random() < 0.6
+                approaches = off == end and off - on <= QUARTER and rng.random() < _APPROACHES
                 tone = goal + rng.choice([-2, -1, 1, 2]) if approaches else root + rng.choice(nearby)
             notes.append((31 + (tone - 31) % 12, on, int((off - on) * self.gate)))
         return notes
