@@ -27,7 +27,7 @@ def files(tmp_path, monkeypatch):
     MOTIF.write("hook.mid")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/usage.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/usage.md", "docs/walkthrough.md"])
 def test_commands_on_files(page, files, capsys):
     lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
     commands = [

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from motifbridge import Clip, Note
-from motifbridge.examples import MELODY
+from motifbridge.examples import MELODY, written
 from motifbridge_models.harmony.sheet import BASS_LINE, HELD, STRUCK, TUNE, line_cells
 from motifbridge_models.harmony.vocabulary import CHORDS, TRACK_OF, chord_numbers
 from motifbridge_models.music.key import Key
@@ -135,3 +135,24 @@ def test_a_line_is_its_top_or_bottom_notes_held_over_short_rests():
     notes, lines = np.array([Note(60, -20, 200), Note(67, 0, 200), Note(62, 470, 480)]), np.array([0, 960, 1920])
     assert line_cells(notes, lines, TUNE).tolist() == [[STRUCK + 7, HELD + 7, STRUCK + 2, HELD + 2], [0] * 4]
     assert line_cells(notes, lines, BASS_LINE).tolist() == [[STRUCK, STRUCK + 2], [0, 0]]
+
+
+def test_a_tune_that_could_stand_on_one_chord_gets_a_progression():
+    tune = Clip(written("A4:4 C5:4 E5:4 C5:4 | " * 4)).with_roles(["melody"])
+    plans = plan_chords(RUNNERS, tune, [range(1, 5)], None, range(16), 0.8)
+    assert sum(len({span.chord.root for span in chords}) == 1 for chords in plans) <= 2
+
+
+def test_a_new_section_moves_on_from_a_loop_of_one_chord():
+    loop = Clip(length=16 * 3840)
+    loop = loop.changed(progression=parse_progression("Am7", loop.meter, 1, 8))
+    plans = plan_chords(RUNNERS, loop, [range(9, 17)], None, range(16), 0.8, section="chorus")
+    assert all(len({span.chord.root for span in chords if span.end > 8 * 3840}) > 1 for chords in plans)
+
+
+def test_later_takes_offer_other_chords_for_a_tune():
+    def roots(seeds):
+        plans = plan_chords(RUNNERS, MELODY, [range(1, 9)], None, seeds, 0.8)
+        return {tuple(span.chord.root for span in chords) for chords in plans}
+
+    assert len(roots(range(2 * 10**6, 2 * 10**6 + 16)) - roots(SEEDS)) >= 6

@@ -14,7 +14,7 @@ from .sheet import blank_sheet
 from .vocabulary import FAMILIES, KINDS, ROOTED
 from .writing import BeatState, Leaning, write_gap
 
-_STALL_BEATS = 12  # three bars of 4/4 on one triad
+_LONG_BEATS, _STALL_BEATS = 8, 12  # on one triad: after two bars of 4/4 half of `restless` counts, and after three all
 
 
 def build(config: dict[str, Any]) -> Network:
@@ -35,7 +35,8 @@ def step(network: Network, given: Tensors) -> Tensors:
     hidden = state.hidden.transpose(0, 1).contiguous()
     thought, hidden = network.think(given["reading"][:, None], state.history[:, None], hidden)
     recent = network.rooted[state.history[:, -_STALL_BEATS:]]  # [takes, _STALL_BEATS]: triads
-    stalled = (recent == recent[:, -1:]).float().amin(dim=1, keepdim=True)
+    held = (recent == recent[:, -1:]).float()
+    stalled = (held[:, -_LONG_BEATS:].amin(dim=1, keepdim=True) + held.amin(dim=1, keepdim=True)) / 2
     same = torch.arange(ROOTED + 1, device=last.device) == recent[:, -1:]
     on_triads = given["triad_leaning"] - given["restless"] * stalled * same.float()  # [takes, ROOTED + 1]
     triads = thought.triads[:, 0] + on_triads[:, :-1]  # [takes, ROOTED]

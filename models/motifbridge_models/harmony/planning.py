@@ -9,7 +9,7 @@ from itertools import groupby
 
 import numpy as np
 
-from ..decoding.takes import FIRST_DEPARTING_SEED
+from ..decoding.takes import FIRST_DEPARTING_SEED, FIRST_LATER_SEED
 from ..music.genre import LEARNED_GENRES
 from ..music.key import Key
 from ..music.progression import BASS
@@ -22,9 +22,10 @@ from .writing import Leaning, write_gap
 
 _MOST_BEATS, _BEATS_BEFORE, _BEATS_AFTER = 64, 64, 32  # in one gap and around it, as in training
 _TYPICAL_SEEDS, _TYPICAL_TEMPERATURE = range(24), 0.8  # temperature 0 is the most typical of these
-_RESTLESS = 5.0  # nats against staying on one triad for a fourth bar, unless the clip does so itself
+_RESTLESS = 7.0  # nats against staying long on one triad, unless the clip or its bass line does so
 _HEED = 1.5  # under a line, how much further the writer leans to the chords that fit it best
 _HEED_TUNE = 1.5  # how many times the harmoniser's odds count; with more, eight takes offer few different chords
+_NEARLY_AS_GOOD, _OBVIOUS = 1.5, 1.0  # nats: in a take that turns away, what counts as the best, and against the best
 _BREATH = 2  # beats of rest on each side of a note, over which they still do
 _OPENING = 3.0  # nats for opening on the tonic where nothing else says what the key is
 _CLOSING = 6.0  # nats against ending on another chord than the tonic; a tune that cannot bear the tonic outweighs it
@@ -63,8 +64,11 @@ class Plan:
         return chords
 
     def _turns_away(self, seed: int) -> bool:
-        if not self.wishes.variety or (self.were == CHORDS).all():
+        """From the chords that were there; or, where there were none, from the most obvious ones for a tune."""
+        if not self.wishes.variety:
             return False
+        if (self.were == CHORDS).all():
+            return bool(seed >= FIRST_LATER_SEED and seed % 3 and self.sheet[:, columns.TUNE].any())
         return seed >= FIRST_DEPARTING_SEED or np.random.default_rng([seed, 99]).random() < self.wishes.variety
 
     def _most_typical(self, runner: Runner) -> np.ndarray:
@@ -84,7 +88,7 @@ class Plan:
             for by in set(move.tolist()):  # the chords of an earlier gap may have taken a take into another key
                 takes = np.flatnonzero(move == by).tolist()
                 leaning, white = self._leaning(start, end, by, closes, away), moved(window[takes], move[takes])
-                self._heed_the_tune(leaning, white[:1], gap)
+                self._heed_the_tune(leaning, white[:1], gap, away)
                 written = write_gap(
                     runner,
                     white,
@@ -97,7 +101,7 @@ class Plan:
                 sheets[takes, start:end, CHORD] = transposed(written, -by)
         return sheets[..., CHORD]
 
-    def _heed_the_tune(self, leaning: Leaning, sheet: np.ndarray, gap: range) -> None:
+    def _heed_the_tune(self, leaning: Leaning, sheet: np.ndarray, gap: range, away: bool) -> None:
         """Under a tune with no bass line, the harmoniser's odds stand in for the writer's own sense of what fits."""
         beats = sheet[0, gap.start : gap.stop]
         if beats[:, columns.BASS_LINE].any() or not (sung := beats[:, columns.TUNE].any(axis=1)).any():
@@ -105,7 +109,9 @@ class Plan:
         fit = self.harmoniser.run("harmonise", {"sheet": sheet.astype(np.int64)})["fit"][0, gap.start : gap.stop]
         sung = np.convolve(sung, np.ones(2 * _BREATH + 1))[_BREATH:-_BREATH] > 0
         leaning.heed[sung] = 0
-        leaning.triads[sung, :ROOTED] += _HEED_TUNE * (fit - fit.max(axis=1, keepdims=True))[sung]
+        fit = fit - fit.max(axis=1, keepdims=True)
+        leaning.triads[sung, :ROOTED] += _HEED_TUNE * np.minimum(fit + _NEARLY_AS_GOOD * away, 0)[sung]
+        leaning.triads[sung, :ROOTED] -= (_OBVIOUS * away * (fit == 0))[sung]
 
     @cached_property
     def _gaps(self) -> list[range]:
@@ -121,7 +127,9 @@ class Plan:
 
     @cached_property
     def _drones(self) -> bool:
-        """Whether the settled chords stay on a triad for over two bars of 4/4."""
+        """Whether the settled chords stay on a triad for over two bars of 4/4. A new section does not take that up."""
+        if self.sheet[self.first_beats[self._gaps[0].start], columns.OPENS]:
+            return False
         runs = groupby(ROOTED_OF[self.sheet[:, CHORD]].tolist())
         return any(rooted < ROOTED and len(list(beats)) > 8 for rooted, beats in runs)
 
@@ -156,7 +164,7 @@ class Plan:
         """With no line to follow, chords change as often as the clip's do, or else once a bar."""
         rooted = ROOTED_OF[self.sheet[:, CHORD]]
         known = rooted[rooted < ROOTED]
-        if not len(known):
+        if not len(known) or (np.ptp(known) == 0 and not self._drones):
             return int(level(4 / bar_length, columns.PACE_EDGES))
         changes = np.count_nonzero(np.diff(known)) + 1
         return int(level(4 * changes / len(known), columns.PACE_EDGES)) if beats >= 16 else 0
@@ -164,7 +172,7 @@ class Plan:
     def _leaning(self, start: int, end: int, move: int, closes: bool, away: bool) -> Leaning:
         leaning, key = Leaning.none(end - start), self.wishes.key
         leaning.heed[self.sheet[start:end, columns.LINES].any(axis=1)] = _HEED
-        if not self._drones and not self.sheet[start:end, columns.LINES].any():
+        if not self._drones and not self.sheet[start:end, columns.BASS_LINE].any():
             leaning.restless[self.sheet[start:end, columns.BEAT] == 1] = _RESTLESS
         if key and self.wishes.key_is_rule:
             outside = [tone for tone in range(12) if (tone - move) % 12 not in key.pitch_classes]

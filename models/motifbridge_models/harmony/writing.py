@@ -23,7 +23,7 @@ class Leaning(NamedTuple):
 
     triads: np.ndarray  # [beats, ROOTED + 1]
     chords: np.ndarray  # [beats, CHORDS + 1]: among the kinds on one triad, and against holding a chord
-    restless: np.ndarray  # [beats, 1]: against a triad that has lasted for three bars of 4/4
+    restless: np.ndarray  # [beats, 1]: against a triad that has lasted for two bars of 4/4, or more
     heed: np.ndarray  # [beats, 1]: how many more times each triad's fit counts
 
     @classmethod
