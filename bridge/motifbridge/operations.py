@@ -6,7 +6,7 @@ After changing it, run `reference.py` and `api_stub.py`, as their first lines sa
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from motifbridge_models.music.clip import MAX_TICK
+from motifbridge_models.music.meter import MAX_TICK
 
 from .parameters import Parameter
 

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from ..motif.labeller import KINDS, SCANNED_BARS, label, variants_after
+from ..motif.layout import planned
 from ..motif.network import Network
 from ..motif.tokens import FREE, MOTIF, REGION
 from ..music.chord import ChordSpan
@@ -35,6 +36,7 @@ from .report import Setting, Table
 
 PAPER_MIX, PAPER_DISTANCE = (0.22, 0.12, 0.11, 0.51, 0.04), 7.73
 _MOTIFS = 300
+_PLAN, _PLANNED_BARS = ("repetition", "progression", "inversion"), 8
 _BAR = 4 * QUARTER  # the corpus is in 4/4
 _QUALITIES = {(0, 4, 7): "", (0, 3, 7): "m", (0, 3, 6): "dim", (0, 4, 8): "aug", (0, 2, 7): "sus2", (0, 5, 7): "sus4"}
 
@@ -73,13 +75,14 @@ def evaluate(setting: Setting) -> Iterator[Table]:
     yield _likelihood(setting, network)
     if network.config.positions != "aligned":  # an ablation's weights cannot write
         return
-    cases = _cases(list(catalogue.load(setting.data, corpus.POP, setting.split)), setting.limit or _MOTIFS)
+    songs = list(catalogue.load(setting.data, corpus.POP, setting.split))
+    cases = _cases(songs, setting.limit or _MOTIFS)
     yield _variants(runners, [case.motif for case in cases])
 
     real = [case.real for case in cases]
     written = [develop(runners, case.motif, Ask(seed=seed), SCANNED_BARS)[0].clip for seed, case in enumerate(cases)]
     yield Table(
-        f"Variants in {len(cases)} melodies of 16 bars",
+        f"Variants in {len(cases)} melodies of 16 bars, from {len(songs)} songs",
         [
             "Melodies",
             "Variants",
@@ -95,6 +98,8 @@ def evaluate(setting: Setting) -> Iterator[Table]:
             ["Written", *_mix(written)],
         ],
     )
+
+    yield _planned(runners, [case.motif for case in cases])
 
     fitted = [
         develop(runners, c.motif, Ask(seed=seed), SCANNED_BARS, None, _symbols(c))[0].clip
@@ -159,6 +164,23 @@ def _variants(runners: Runners, motifs: list[Clip]) -> Table:
         f"vary on {len(motifs)} motifs",
         ["Type", "Refused as impossible", "Right type", "Notes added", "Eight takes all differ"],
         rows,
+    )
+
+
+def _planned(runners: Runners, motifs: list[Clip]) -> Table:
+    """A free bar can turn out to be a variant by chance, and the take's `variants` then lists it."""
+    slots = list(range(1, _PLANNED_BARS))
+    wanted = planned(_PLAN, slots, 1, _PLANNED_BARS)
+    found = [
+        variants_in(develop(runners, motif, Ask(seed=seed), _PLANNED_BARS, " ".join(_PLAN))[0].clip)
+        for seed, motif in enumerate(motifs)
+    ]
+    right = fmean(step in variants for variants in found for step in wanted)
+    by_chance = sum(bar not in dict(wanted) for variants in found for bar, _ in variants)
+    return Table(
+        f'develop over {_PLANNED_BARS} bars, with the plan "{" ".join(_PLAN)}"',
+        ["Planned bars of the right type", "Free bars that are variants by chance"],
+        [[right, by_chance / (len(found) * (len(slots) - len(wanted)))]],
     )
 
 

@@ -11,7 +11,7 @@ from ..music.clip import Clip
 from ..music.encoded import PITCH, PITCHES, encode, shifted
 from ..music.errors import MotifbridgeError
 from ..music.grid import STEP, bar_steps
-from ..music.line import top_line, top_line_indices
+from ..music.line import played_and_written_line
 from ..music.meter import QUARTER
 from ..music.note import Note
 from .register import Register
@@ -32,8 +32,8 @@ class Hook:
     def of(cls, clip: Clip, operation: str, pickup: bool) -> Hook:
         """With `pickup`, notes before bar 1 belong to the line."""
         clip.refuse_drums(operation)
-        pairs = zip(top_line_indices(clip.notes, clip.meter), top_line(clip.notes, clip.meter), strict=True)
-        line = [(clip.notes[index], note) for index, note in pairs if pickup or note.start >= 0]
+        pairs = zip(*played_and_written_line(clip.notes, clip.meter), strict=True)
+        line = [(as_played, note) for as_played, note in pairs if pickup or note.start >= 0]
         if len(line) < 2:
             raise MotifbridgeError(
                 f"{operation} needs a motif of at least two notes in a row; the clip has {len(line)}"

@@ -5,9 +5,8 @@ from itertools import groupby
 
 import numpy as np
 
-from .clip import MAX_TICK
 from .grid import bar_line_before, note_array, snap
-from .meter import QUARTER, Meter
+from .meter import MAX_TICK, QUARTER, Meter
 from .note import Note, in_order
 
 _DONORS = 384

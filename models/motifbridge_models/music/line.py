@@ -15,12 +15,8 @@ def is_monophonic(notes: Sequence[Note]) -> bool:
     return all(first.end - second.start <= min(EARLY, first.duration // 2) for first, second in pairwise(notes))
 
 
-def top_line_indices(notes: Sequence[Note], meter: Meter) -> list[int]:
-    """The highest note at each written onset, unless it only accompanies a higher one that is held."""
-    return _top_indices(quantised(notes, meter))
-
-
 def _top_indices(written: Sequence[Note]) -> list[int]:
+    """The highest note at each written onset, unless it only accompanies a higher one that is held."""
     highest: dict[int, int] = {}
     for index, note in enumerate(written):
         if note.start not in highest or note.pitch > written[highest[note.start]].pitch:
@@ -39,8 +35,14 @@ def _top_indices(written: Sequence[Note]) -> list[int]:
 
 def top_line(notes: Sequence[Note], meter: Meter) -> list[Note]:
     """At written positions, and with no overlaps."""
+    return played_and_written_line(notes, meter)[1]
+
+
+def played_and_written_line(notes: Sequence[Note], meter: Meter) -> tuple[list[Note], list[Note]]:
+    """The top line's notes as they were played, and the same ones as `top_line` gives them."""
     written = quantised(notes, meter)
-    return legato_limited([written[index] for index in _top_indices(written)])
+    indices = _top_indices(written)
+    return [notes[index] for index in indices], legato_limited([written[index] for index in indices])
 
 
 def legato_limited(line: Sequence[Note], end: int | None = None) -> list[Note]:

@@ -30,6 +30,7 @@ def analyze(runners: Runners, clip: Clip, ask: Ask) -> list[Take]:
         raise MotifbridgeError("the clip has no notes to analyze")
     key, progression = ask.key or read_key(clip), read_chords(clip)
     label, details = [_counted(clip.bars, "bar"), *["drums"] * clip.drums], {}
+    runners.checkpoint()
     if progression:
         bars = progression_text(progression, clip.meter, 1, max(clip.bars, 1), key).split(" | ")
         fitting = sum(length <= _CHORD_CHARACTERS for length in accumulate(len(bar) + 3 for bar in bars))
@@ -37,17 +38,19 @@ def analyze(runners: Runners, clip: Clip, ask: Ask) -> list[Take]:
     if clip.notes:
         details["feel"] = feel_in_words(clip.tracks[0].array, clip.meter, clip_bar_lines(clip), clip.drums)
     if clip.notes and not clip.drums:
-        form, counts = _form(clip)
+        form, counts = _form(runners, clip)
         label, details = [*label, *counts], details | form
     base = clip.changed(progression=progression)
     return [Take(base, {}, 0, clip.length, (), ask.seed, key or Key(0), ", ".join(label), details)]
 
 
-def _form(clip: Clip) -> tuple[dict[str, str], list[str]]:
+def _form(runners: Runners, clip: Clip) -> tuple[dict[str, str], list[str]]:
     """Its phrases, motifs and variants: where they are, and how many."""
     bar_lines = bar_steps(clip.meter, max(clip.bars, 1))
     phrases = list(pairwise([0, *phrase_ends(encode(clip.notes, clip.meter), bar_lines)]))
+    runners.checkpoint()
     line = encode(top_line(clip.notes, clip.meter), clip.meter)
+    runners.checkpoint()
 
     found: dict[int, str] = {}
     motifs: list[int] = []
