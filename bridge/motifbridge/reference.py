@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from .operations import COMMON, OPERATIONS, Operation
 from .osc.assembly import CHUNKS, PEDAL
 from .osc.dispatch import REPLY_PORT
+from .osc.lanes import RULED, SELECTION, TRACKS
 from .parameters import Parameter
 from .perform.controls import CAPTURE, CONTROLS
 
@@ -43,7 +44,7 @@ def page() -> str:
         "## Operations\n",
         *(f"### {name}\n\n{row.help}.{_unused(row)}\n\n{_table(row.own)}" for name, row in OPERATIONS.items()),
         f"### Common to all\n\n{_table(COMMON)}",
-        f"### Over OSC only\n\n{_table((CHUNKS, PEDAL, CAPTURE, REPLY_PORT))}",
+        f"### Over OSC only\n\n{_table((CHUNKS, PEDAL, CAPTURE, REPLY_PORT, TRACKS, SELECTION, RULED))}",
         "## Control messages\n",
         *(f"### /{name}\n\n{row.help}.\n\n{_table(row.parameters)}" for name, row in CONTROLS.items()),
     ]

@@ -9,6 +9,7 @@ import pytest
 from motifbridge import Clip, MotifbridgeError
 from motifbridge.examples import MELODY, MOTIF
 from motifbridge.osc.client import Client
+from tests.daw_templates.band import loop
 from tests.support.jack import RATE, Probe, wait_until
 from tests.support.processes import worker_of
 
@@ -80,6 +81,30 @@ def test_a_motif_can_evolve_by_varying_every_second_pass(client, probe):
     heard = wait_until(lambda: len(passes(probe)) >= 5 and passes(probe))
     assert heard[0] == heard[1] != heard[2] == heard[3]
     assert {tuple(tick for tick, _ in each) for each in heard} == {tuple(note.start for note in LOOP.notes)}
+
+
+def test_a_whole_loop_evolves_on_its_own_channels(client, probe):
+    band = Clip(LOOP.notes, others=[loop(2)[name].notes for name in ("Pad", "Sub", "Kit")])
+    client.request("evolve", band, parts="0 2 3", roles="melody chords bass drums", drift=1, tempo=TEMPO)
+    kept = wait_until(lambda: (take := client.request("keep").takes[0]).label != "original" and take)
+    assert list(kept.parts) == [0, 2, 3] and all(kept.parts[part][0] == band.parts[part][0] for part in kept.parts)
+    assert {data[0] & 0x0F for _, data in probe.heard[0] if data[0] & 0xF0 == 0x90} == {0, 1, 9}
+
+
+@pytest.mark.parametrize(
+    ("given", "cleared"), [({"gap": "1"}, {"gap": "auto"}), ({"type": "inversion"}, {"type": "off"})]
+)
+def test_steer_clears_the_gap_and_the_type(client, given, cleared):
+    client.request("evolve", LOOP, tempo=TEMPO, **given)
+    client.control("steer", **cleared)
+    wait_until(lambda: client.request("keep").takes[0].label.startswith("inpaint 2"))
+
+
+def test_a_loop_has_the_key_that_other_operations_hear(client):
+    band = Clip(loop(4)["Lead"].notes, others=[loop(4)[name].notes for name in ("Pad", "Sub")])
+    client.request("evolve", band, hold=1, tempo=TEMPO)
+    (kept,), (heard,) = client.request("keep").takes, client.request("analyze", band).takes
+    assert (kept.label, kept.key) == ("original", heard.key)
 
 
 def test_a_bad_evolve_or_steer_is_an_error_and_the_loop_goes_on(client):

@@ -12,11 +12,12 @@ from motifbridge.perform.evolve import whole_take
 from motifbridge.perform.midi_clock import MidiClock
 from motifbridge.playback.pattern import Pattern
 from motifbridge.playback.player import Player
+from motifbridge_models.music.key import Key
 from motifbridge_models.music.meter import Signature
 
 
 def pattern(*notes, beats=4, **route):
-    return Pattern.of(whole_take(Clip(notes, length=960 * beats), "test"), **route)
+    return Pattern.of(whole_take(Clip(notes, length=960 * beats), "test", Key(0)), **route)
 
 
 def pulse(pitch, beats=4, **route):

@@ -14,10 +14,11 @@ from motifbridge.playback.pattern import Pattern
 from motifbridge.playback.player import Player
 from motifbridge.playback.ports import MidiChoice
 from motifbridge.playback.rtmidi_port import APIS, RtMidiPort
+from motifbridge_models.music.key import Key
 from tests.support.jack import Probe, wait_until
 
 SYNTH = "Microsoft GS Wavetable Synth 0"
-LOOP = Pattern.of(whole_take(Clip([(60, 0, 480, 70)], length=480), "test"))
+LOOP = Pattern.of(whole_take(Clip([(60, 0, 480, 70)], length=480), "test", Key(0)))
 
 
 class RtMidiError(Exception):

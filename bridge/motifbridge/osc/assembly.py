@@ -7,7 +7,6 @@ import hashlib
 from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from motifbridge_models.music.clip import MAX_NOTES, Clip
 from motifbridge_models.music.details import parse_pedal, with_pedal
@@ -15,6 +14,7 @@ from motifbridge_models.music.errors import MotifbridgeError
 
 from .. import limits
 from ..parameters import Parameter
+from .packets import Value
 from .sockets import Peer
 from .wire import fours
 
@@ -28,10 +28,13 @@ PEDAL = Parameter(
 _INDEX = Parameter("a /notes index", "int", "", high=limits.CHUNKS - 1)
 _TAKE = Parameter("a /notes take", "int", "")
 _PART = Parameter("a /notes part", "int", "", high=limits.PARTS - 1)
+_NUMBER_BYTES = 8  # as a chunk holds it
+_MOST_LISTED = 32  # missing chunks, in one error
+DIGEST_BYTES = 8
 
 
 def digest(content: bytes) -> bytes:
-    return hashlib.blake2b(content, digest_size=8).digest()
+    return hashlib.blake2b(content, digest_size=DIGEST_BYTES).digest()
 
 
 def conflict(id: str) -> MotifbridgeError:
@@ -45,7 +48,7 @@ class Chunk:
     values: array[float]
 
     @classmethod
-    def read(cls, arguments: Sequence[Any]) -> Chunk:
+    def read(cls, arguments: Sequence[Value]) -> Chunk:
         if len(arguments) < 3 or (len(arguments) - 3) % 4:
             raise MotifbridgeError(
                 f"/notes has {len(arguments)} values after its id; "
@@ -67,7 +70,7 @@ class Head:
     """The message that names the operation."""
 
     name: str
-    given: Mapping[str, Any]
+    given: Mapping[str, Value]
     chunks: int
 
     @property
@@ -91,11 +94,11 @@ class Assembly:
         if chunk.index in self.chunks:
             if self.chunks[chunk.index] != chunk:
                 raise conflict(id)
-        elif self.size + 8 * len(chunk.values) > 32 * MAX_NOTES:
+        elif self.size + _NUMBER_BYTES * len(chunk.values) > 4 * _NUMBER_BYTES * MAX_NOTES:
             raise MotifbridgeError(f"the request has more notes than the limit of {MAX_NOTES}", "limit")
         else:
             self.chunks[chunk.index] = chunk
-            self.size += 8 * len(chunk.values)
+            self.size += _NUMBER_BYTES * len(chunk.values)
 
     def is_whole(self) -> bool:
         if self.head is None or len(self.chunks) < self.head.chunks:
@@ -108,16 +111,20 @@ class Assembly:
         if self.head is None:
             return MotifbridgeError("/notes arrived, but the request that they belong to did not", "incomplete")
         missing = [str(index) for index in range(self.head.chunks) if index not in self.chunks]
-        listing = ", ".join(missing[:32]) + (" and more" if len(missing) > 32 else "")
+        listing = ", ".join(missing[:_MOST_LISTED]) + (" and more" if len(missing) > _MOST_LISTED else "")
         return MotifbridgeError(f"/notes chunk {listing} of {self.head.chunks} did not arrive", "incomplete")
 
-    def clip(self) -> tuple[Clip, list[int]]:
-        """The clip, and where each note of part 0, in the order sent, stands in it."""
+    def parts(self) -> list[list[tuple[float, ...]]]:
         parts: list[list[tuple[float, ...]]] = [
             [] for _ in range(max((c.part for c in self.chunks.values()), default=0) + 1)
         ]
         for _, chunk in sorted(self.chunks.items()):
             parts[chunk.part] += fours(chunk.values)
+        return parts
+
+    def clip(self) -> tuple[Clip, list[int]]:
+        """The clip, and where each note of part 0, in the order sent, stands in it."""
+        parts = self.parts()
         clip = Clip(parts[0], others=parts[1:])
         clip = with_pedal(clip, parse_pedal(PEDAL.read(self.head.given.get(PEDAL.name, "")))) if self.head else clip
         if not self.head or "lock" not in self.head.given:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import secrets
 import socket
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from typing import Any, Self
@@ -26,7 +26,7 @@ from ..operations import DRUMS, OPERATIONS
 from ..parts import parse_roles, pinned, with_stated_roles
 from . import DEFAULT_PORT
 from .framing import Framing
-from .packets import Message, Value, decode
+from .packets import Value, decode
 from .wire import fours, named, note_chunks, pairs
 
 
@@ -64,11 +64,11 @@ class Client:
     def close(self) -> None:
         self._socket.close()
 
-    def control(self, name: str, **values: Any) -> dict[str, Any]:
+    def control(self, name: str, **values: object) -> dict[str, Any]:
         """Sends a control message, and returns the fields of its /done."""
         return self.request(name, **values).done
 
-    def request(self, name: str, clip: Clip | None = None, /, **values: Any) -> Reply:
+    def request(self, name: str, clip: Clip | None = None, /, **values: object) -> Reply:
         """Raises MotifbridgeError with the server's code and message."""
         id = next(self._ids)
         chunks = note_chunks(id, 0, 0, enumerate(clip.parts)) if clip else []
@@ -94,13 +94,14 @@ class Client:
             f"no answer from {self._where} ({error}); is `motifbridge serve` running?", "unreachable"
         )
 
-    def _messages(self) -> Iterator[Message]:
+    def _messages(self) -> Iterator[tuple[str, Sequence[Any]]]:
+        """The protocol gives each argument's type by its place."""
         while data := self._socket.recv(2**16):
             for packet in list(self._framing.packets(data)) if self._framing else [data]:
                 yield from decode(packet)
         raise ConnectionError("the connection closed")
 
-    def _reply(self, id: str, name: str, clip: Clip, values: Mapping[str, Any]) -> Reply:
+    def _reply(self, id: str, name: str, clip: Clip, values: Mapping[str, object]) -> Reply:
         chunks: dict[int, tuple[int, int, list[Note]]] = {}
         fields: dict[int, dict[str, Any]] = {}
         more_pedal: dict[tuple[int, int], str] = {}
@@ -136,7 +137,7 @@ class Client:
         return Reply(id, done, [_take(clip, number, fields[number], notes) for number in sorted(fields)])
 
 
-def _facts(name: str, clip: Clip, values: Mapping[str, Any]) -> dict[str, Any]:
+def _facts(name: str, clip: Clip, values: Mapping[str, object]) -> dict[str, object]:
     """What the notes alone do not tell the server. It sees no names, so roles that rest on them are stated."""
     is_named = any(track.name or track.instrument is not None for track in clip.tracks)
     roles = [track.role for track in (pinned(clip) if is_named else clip).tracks]
@@ -146,13 +147,12 @@ def _facts(name: str, clip: Clip, values: Mapping[str, Any]) -> dict[str, Any]:
         "meter": str(clip.meter) if clip.meter != Meter() else None,
         "length": None if is_plain else clip.length,
         "tempo": clip.tempo,
-        "roles": " ".join(role or "auto" for role in roles) if any(roles) and name in OPERATIONS else None,
-        "drums": (name not in OPERATIONS and clip.drums) or None,
+        "roles": " ".join(role or "auto" for role in roles) if any(roles) and name in (*OPERATIONS, "evolve") else None,
         "pedal": pedal_text({part: track.pedal for part, track in enumerate(clip.tracks) if track.pedal}) or None,
     }
 
 
-def _value(value: Any) -> Value:
+def _value(value: object) -> Value:
     if isinstance(value, list | tuple):
         return " ".join(map(str, value))
     return int(value) if isinstance(value, int) else value if isinstance(value, float) else str(value)

@@ -7,23 +7,26 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from inspect import isawaitable
 from itertools import pairwise
-from typing import Any
 
 from motifbridge_models.music.clip import Clip
 from motifbridge_models.music.errors import MotifbridgeError, quoted
+from motifbridge_models.music.take import Take
 from motifbridge_models.runtime.styles import style_names
 
 from .. import limits
 from ..job import Job
-from ..operations import OPERATIONS
+from ..operations import OPERATIONS, Operation
 from ..parameters import Parameter, read_values
 from ..perform.controls import CAPTURE, CONTROLS, REQUEST
-from ..perform.performance import Performance
+from ..perform.performance import Performance, Values
 from ..version import VERSION
 from ..worker.handle import WorkerHandle
 from .assembly import CHUNKS, PEDAL, Assembly, Head
 from .description import description_packets
+from .edits import edit_of, plain
+from .lanes import TRACKS
 from .packets import MalformedPacket, Message, Value, decode
+from .placement import Placement, job_for, place
 from .requests import Requests, answer, outcome_of
 from .results import Outcome, Result, Results
 from .sockets import Peer, Sockets
@@ -33,8 +36,12 @@ log = logging.getLogger(__name__)
 
 REPLY_PORT = Parameter("reply_port", "int", "Answer to this UDP port on the sender's host", low=1, high=65535)
 # Never answered, so that no two servers can chatter.
-_REPLIES = ("/done", "/error", "/take", "/pedal", "/operation", "/parameter")
+_REPLIES = ("/done", "/error", "/take", "/pedal", "/removed", "/operation", "/parameter")
 _QUANTA = {"0": "none", "1": "beat", "4": "bar", "off": "none"}
+_EVOLVE = Operation("evolve", "", "", "needed", CONTROLS["evolve"].parameters)  # a selection means the same to it
+_QUICK_CHUNKS = 64  # checking more notes than these hold takes long enough to be felt by the player's other clients
+
+Handler = Callable[[Values], Outcome | Awaitable[Outcome] | None]
 
 
 class Dispatch:
@@ -43,6 +50,23 @@ class Dispatch:
         self.sockets, self.results = Sockets(self.on_packet), Results()
         self.requests = Requests(self.results, self._run)
         self._tasks: set[asyncio.Future[Outcome]] = set()
+        self._placed: dict[int, Placement] = {}  # by slot, for the loops that a template started
+        self._handlers: dict[str, Handler] = {
+            "status": self._status,
+            "describe": lambda values: None,  # its messages go ahead of its /done
+            "cancel": self._cancel,
+            "transport": performance.transport,
+            "play": self._play,
+            "stop": performance.stop,
+            "panic": performance.panic,
+            "evolve": self._evolve,
+            "steer": self._steer,
+            "original": performance.original,
+            "keep": self._keep,
+            "respond": performance.respond,
+            "settings": performance.settings,
+        }
+        assert self._handlers.keys() == CONTROLS.keys(), "each control message needs a handler"
 
     def on_packet(self, packet: bytes, peer: Peer) -> None:
         try:
@@ -71,7 +95,7 @@ class Dispatch:
             given = pairs(arguments)
             REPLY_PORT.read(given.pop(REPLY_PORT.name, 1))
             chunks = CHUNKS.read(given.pop("chunks", 0))
-            if name in OPERATIONS or (name == "evolve" and chunks):
+            if name in OPERATIONS or (name == "evolve" and (chunks or TRACKS.name in given)):
                 return self.requests.on_head(id, Head(name, given, chunks), peer)
             self._start_control(name, id, given, peer)
         except MotifbridgeError as error:
@@ -81,36 +105,47 @@ class Dispatch:
         assert assembly.head
         name, given = assembly.head.name, dict(assembly.head.given)
         given.pop(PEDAL.name, None)  # it is part of the clip
-        # Checking thousands of notes takes long enough to be felt by the player's other clients.
-        clip, places = await asyncio.to_thread(assembly.clip) if len(assembly.chunks) > 64 else assembly.clip()
+        bars = read_values(name, [CAPTURE], {"capture": given.pop("capture", None) or None}).get("capture")
+        operation, placement, places = OPERATIONS.get(name, _EVOLVE), None, list[int]()
+        if TRACKS.name in given and bars:  # what was played goes to a new clip, whatever is selected
+            placement, clip = Placement(), Clip()
+            given = {key: value for key, value in given.items() if key not in (TRACKS.name, "selection", "ruled")}
+        elif TRACKS.name in given:
+            placement, clip, given = await asyncio.to_thread(lambda: place(operation, assembly.parts(), given))
+        elif len(assembly.chunks) > _QUICK_CHUNKS:
+            clip, places = await asyncio.to_thread(assembly.clip)
+        else:
+            clip, places = assembly.clip()
         if name == "evolve":
-            return await self._evolve(_read(name, given), clip)
-        if bars := read_values(name, [CAPTURE], {"capture": given.pop("capture", None) or None}).get("capture"):
-            clip = self._captured(bars, clip)
-        job = Job.of(OPERATIONS[name], clip, given)
+            return await self._evolve(_read(name, given | {"capture": bars}), clip, placement)
+        clip = self._captured(bars, clip) if bars else clip
+        job = (job_for if placement else Job.of)(operation, clip, given)
         if places and (lock := job.own.get("lock")):
             in_clip = [places[index] if 0 <= index < len(places) else index for index in lock]
-            job = Job.of(OPERATIONS[name], clip, given | {"lock": in_clip})
+            job = Job.of(operation, clip, given | {"lock": in_clip})
         takes = await self.worker.run(job, assembly.peer)
         if job.play and (advice := self.performance.stage.ports.advice):
             takes = [replace(take, details={**take.details, "not_played": advice}) for take in takes]
         elif job.play:
-            self.performance.play(takes[0], _read("play", {}))
-        if bars:  # the client has never seen these notes, so a take must bring them all
+            self._sound(takes[0], _read("play", {}))
+        # The client has never seen captured notes, so a take must bring them all.
+        if bars and (takes[0].parts or not placement):
             takes = [take.whole() for take in takes]
+        if placed := placement:
+            return await asyncio.to_thread(lambda: list[Take](edit_of(take, placed, name) for take in takes))
         return takes
 
     def _captured(self, bars: int, sent: Clip) -> Clip:
         captured = self.performance.captured(bars)
         return captured.changed(tracks=(captured.tracks[0], *sent.tracks[1:]))
 
-    def _start_control(self, name: str, id: str, given: Mapping[str, Any], peer: Peer) -> None:
+    def _start_control(self, name: str, id: str, given: Mapping[str, Value], peer: Peer) -> None:
         values = _read(name, given)
         if name == "describe":
             peer.send(description_packets(id))
         if len(self._tasks) >= limits.QUEUED and name in ("status", "steer", "evolve", "play"):
             raise MotifbridgeError(f"{limits.QUEUED} control messages are waiting, which is the limit", "busy")
-        pending = None if name == "describe" else self._handler(name)(values)
+        pending = self._handlers[name](values)
         quiet = name in ("transport", "status")  # templates send these all the time
 
         def finish(outcome: Outcome | None) -> None:
@@ -127,11 +162,7 @@ class Dispatch:
         task.add_done_callback(lambda _: finish(outcome_of(task, f"/{name}")))
         return None
 
-    def _handler(self, control: str) -> Callable[[Mapping[str, Any]], Outcome | Awaitable[Outcome] | None]:
-        """This class's method for a control, or else the performance's. It is an error for neither to have one."""
-        return getattr(self, f"_{control}", None) or getattr(self.performance, control)
-
-    async def _status(self, values: Mapping[str, Any]) -> dict[str, Value]:
+    async def _status(self, values: Values) -> dict[str, Value]:
         ports, player = self.performance.stage.ports, self.performance.player
         return {
             "version": VERSION,
@@ -146,40 +177,58 @@ class Dispatch:
             "pid": os.getpid(),
         }
 
-    def _cancel(self, values: Mapping[str, Any]) -> dict[str, Value]:
+    def _cancel(self, values: Values) -> dict[str, Value]:
         return {"cancelled": int(self.requests.cancel(_request(values)))}
 
-    def _play(self, values: Mapping[str, Any]) -> dict[str, Value] | Awaitable[dict[str, Value]]:
+    def _play(self, values: Values) -> dict[str, Value] | Awaitable[dict[str, Value]]:
         """A client that cannot hear replies, such as oscsend, may ask before the request is done."""
         if running := self.requests.running(_request(values)):
             return self._play_after(running, values)
         return self._play_now(values)
 
-    async def _play_after(self, running: asyncio.Future[Outcome], values: Mapping[str, Any]) -> dict[str, Value]:
+    async def _play_after(self, running: asyncio.Future[Outcome], values: Values) -> dict[str, Value]:
         await asyncio.wait([running])
         return self._play_now(values)
 
-    def _play_now(self, values: Mapping[str, Any]) -> dict[str, Value]:
-        self.performance.play(self.results.take(_request(values), values["take"]), values)
+    def _play_now(self, values: Values) -> dict[str, Value]:
+        self._sound(plain(self.results.take(_request(values), values["take"])), values)
         return {"ports": ", ".join(self.performance.stage.ports.names)}
 
-    async def _evolve(self, values: Mapping[str, Any], clip: Clip | None = None) -> dict[str, Value]:
+    def _sound(self, take: Take, values: Values) -> None:
+        self.performance.play(take, values)
+        self._placed.pop(values["slot"], None)
+
+    def _keep(self, values: Values) -> list[Take]:
+        takes = self.performance.keep(values)
+        placement = self._placed.get(values["slot"]) if values.get("edits") == "sent" else None
+        return [edit_of(take, placement or Placement()) for take in takes] if "edits" in values else takes
+
+    async def _steer(self, values: Values) -> dict[str, Value]:
+        placement = self._placed.get(values["slot"], Placement())
+        gap = placement.gap(values["selection"]) if "selection" in values else None
+        await self.performance.steer({"gap": gap, **values} if gap else values)
+        return {}
+
+    async def _evolve(
+        self, values: Values, clip: Clip | None = None, placement: Placement | None = None
+    ) -> dict[str, Value]:
         clip = clip or Clip()
         if "capture" in values:
             clip = self._captured(values["capture"], clip)
         elif "request" in values:
             clip = self.results.take(values["request"], values["take"]).clip
         await self.performance.evolve(clip, values)
+        self._placed[values["slot"]] = placement or Placement()
         return {"ports": ", ".join(self.performance.stage.ports.names)}
 
 
-def _read(control: str, given: Mapping[str, Any]) -> dict[str, Any]:
+def _read(control: str, given: Mapping[str, object]) -> Values:
     if (quantum := str(given.get("quantize")).removesuffix(".0")) in _QUANTA:
         given = {**given, "quantize": _QUANTA[quantum]}
     return read_values(control, CONTROLS[control].parameters, given)
 
 
-def _request(values: Mapping[str, Any]) -> str:
+def _request(values: Values) -> str:
     if REQUEST.name not in values:
         raise MotifbridgeError("request is missing; give the id of an earlier request")
     return values[REQUEST.name]

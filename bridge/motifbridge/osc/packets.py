@@ -6,8 +6,8 @@ unknown type tag, and takes a missing final float for zero.
 
 import re
 import struct
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from pythonosc.parsing import osc_types
 
@@ -17,12 +17,13 @@ from .. import limits
 
 Value = int | float | str
 
-_CONSTANTS = {"T": 1, "F": 0, "N": ""}
+_CONSTANTS: dict[str, Value] = {"T": 1, "F": 0, "N": ""}
+_BUNDLE_HEAD_BYTES = 16  # its name and its time tag
 
 
 class Message(NamedTuple):
     address: str
-    arguments: Sequence[Any]
+    arguments: Sequence[Value]
 
 
 class MalformedPacket(MotifbridgeError):
@@ -36,7 +37,7 @@ class MalformedPacket(MotifbridgeError):
 def encode(address: str, arguments: Sequence[Value]) -> bytes:
     """Uses only i, f and s, which every host reads."""
     tags = "".join("s" if isinstance(v, str) else "f" if isinstance(v, float) else "i" for v in arguments)
-    writers: dict[str, Any] = {"s": _write_text, "f": osc_types.write_float, "i": osc_types.write_int}
+    writers: dict[str, Callable[..., bytes]] = {"s": _write_text, "f": osc_types.write_float, "i": osc_types.write_int}
     body = (writers[tag](value) for tag, value in zip(tags, arguments, strict=True))
     return b"".join([osc_types.write_string(address), osc_types.write_string("," + tags), *body])
 
@@ -50,9 +51,9 @@ def decode(packet: bytes, depth: int = 0) -> Iterator[Message]:
     if not packet.startswith(b"#bundle\0"):
         yield _message(packet)
         return
-    if depth >= limits.BUNDLE_DEPTH or len(packet) < 16:
+    if depth >= limits.BUNDLE_DEPTH or len(packet) < _BUNDLE_HEAD_BYTES:
         raise MalformedPacket(f"a bundle is cut short, or nested past the limit of {limits.BUNDLE_DEPTH}")
-    position = 16
+    position = _BUNDLE_HEAD_BYTES
     while position < len(packet):
         size = int.from_bytes(packet[position : position + 4], signed=True)
         if not 0 < size <= len(packet) - position - 4:
@@ -64,7 +65,7 @@ def decode(packet: bytes, depth: int = 0) -> Iterator[Message]:
 def _message(packet: bytes) -> Message:
     if not packet.startswith(b"/"):
         raise MalformedPacket("it starts with neither an address nor #bundle")
-    arguments: list[Any] = []
+    arguments: list[Value] = []
     try:
         address, position = _text(packet, 0)
         tags, position = _text(packet, position) if position < len(packet) else (",", position)
@@ -84,7 +85,7 @@ def _message(packet: bytes) -> Message:
     return Message(address, arguments)
 
 
-def _value(tag: str, packet: bytes, position: int) -> tuple[Any, int]:
+def _value(tag: str, packet: bytes, position: int) -> tuple[Value, int]:
     if tag in "sS":
         return _text(packet, position)
     if tag in _CONSTANTS:

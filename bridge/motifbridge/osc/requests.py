@@ -7,12 +7,12 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from motifbridge_models.music.errors import MotifbridgeError
 
 from .. import limits
 from .assembly import Assembly, Chunk, Head, conflict
+from .packets import Value
 from .results import Outcome, Result, Results
 from .sockets import Peer
 from .wire import error_packet, named, take_packets
@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 _WAIT_SECONDS = 1.0
 _LINGER_SECONDS = 30.0  # the pieces of an incomplete request wait this long for it to be sent again
 _REPEAT_SECONDS = 0.05  # a repeat waits for its chunks, which may show that it is no repeat
+_CHUNK_OVERHEAD_BYTES = 256  # so that empty chunks count too
 _PASSING = ("busy", "worker", "cancelled")  # errors after which the same request may succeed
 
 
@@ -54,7 +55,7 @@ class Requests:
     def _known(self, id: str) -> Result | None:
         return self._running[id].result if id in self._running else self._results.get(id)
 
-    def on_chunk(self, id: str, arguments: Sequence[Any], peer: Peer) -> None:
+    def on_chunk(self, id: str, arguments: Sequence[Value], peer: Peer) -> None:
         try:
             chunk, known = Chunk.read(arguments), self._known(id)
             if known and known.has(1 + chunk.index, chunk.digest):
@@ -106,7 +107,7 @@ class Requests:
         return self._arriving[id]
 
     def _arriving_bytes(self) -> int:
-        return sum(assembly.size + 256 * len(assembly.chunks) for assembly in self._arriving.values())
+        return sum(assembly.size + _CHUNK_OVERHEAD_BYTES * len(assembly.chunks) for assembly in self._arriving.values())
 
     def _evict(self, keeping: str) -> None:
         id = next(id for id in self._arriving if id != keeping)

@@ -10,23 +10,25 @@ from motifbridge_models.music.errors import MotifbridgeError, quoted
 from motifbridge_models.music.take import Take
 
 from .. import limits
+from .assembly import DIGEST_BYTES
 from .packets import Value
 
 # Takes, the fields of a plain /done, or an error.
 Outcome = list[Take] | dict[str, Value] | MotifbridgeError
 
 _OVERHEAD_BYTES = 400
+_LIFE_SECONDS = limits.KEPT_SECONDS + 5  # a request repeated at the last moment has time to arrive
 
 
 @dataclass(slots=True)
 class Result:
-    digests: bytes  # 8 bytes for the request's own message, then for each chunk
+    digests: bytes  # that of the request's own message, then one for each chunk
     packed: bytes = b""  # empty while it runs; compressed, since a knob can leave thousands
     milliseconds: float = 0.0
     touched: float = 0.0
 
     def has(self, position: int, digest: bytes) -> bool:
-        return self.digests[8 * position : 8 * position + 8] == digest
+        return self.digests[DIGEST_BYTES * position : DIGEST_BYTES * (position + 1)] == digest
 
     @property
     def outcome(self) -> Outcome:
@@ -43,7 +45,7 @@ class Results:
 
     def make_room(self) -> None:
         """Nothing goes before its ten minutes are up; a full store refuses new work instead."""
-        while self._kept and time.monotonic() - next(iter(self._kept.values())).touched > limits.KEPT_SECONDS + 5:
+        while self._kept and time.monotonic() - next(iter(self._kept.values())).touched > _LIFE_SECONDS:
             id, result = self._kept.popitem(last=False)
             self.size -= _size(id, result)
         if self.size > limits.KEPT_BYTES:

@@ -5,17 +5,15 @@ import gc
 import logging
 import signal
 import sys
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
-from typing import Any
 
 from motifbridge_models.music.errors import MotifbridgeError
 
 from ..perform.midi_input import MidiInput
-from ..perform.performance import Performance
+from ..perform.performance import Performance, Values
 from ..perform.stage import Stage
 from ..playback.opening import open_ports
 from ..playback.player import Player
@@ -29,6 +27,9 @@ from .mailbox import watch_mailbox
 
 log = logging.getLogger(__name__)
 
+_SWITCH_SECONDS = 0.0005  # the MIDI thread must not wait Python's usual 5 ms for its turn
+_HOLDER_SECONDS = 1.5  # for whatever has our port to say that it is a Motifbridge server
+
 
 @dataclass(frozen=True)
 class Options:
@@ -36,13 +37,13 @@ class Options:
     port: int = DEFAULT_PORT
     device: str = "auto"
     midi: MidiChoice = field(default_factory=MidiChoice)
-    settings: Mapping[str, Any] = field(default_factory=dict)
+    settings: Values = field(default_factory=dict)
 
 
 def serve(options: Options) -> None:
     """Blocks until Ctrl-C or SIGTERM."""
     import_module("numpy")  # takes hold arrays; loaded with the first, it would delay that answer and any MIDI
-    sys.setswitchinterval(0.0005)  # the MIDI thread must not wait 5 ms for its turn
+    sys.setswitchinterval(_SWITCH_SECONDS)
     try:
         asyncio.run(_serve(options))
     except MotifbridgeError as error:
@@ -52,7 +53,7 @@ def serve(options: Options) -> None:
 
 
 def _holder(options: Options) -> str:
-    with suppress(MotifbridgeError, OSError), Client(port=options.port, timeout=1.5) as client:
+    with suppress(MotifbridgeError, OSError), Client(port=options.port, timeout=_HOLDER_SECONDS) as client:
         return f"another Motifbridge server (process {client.control('status')['pid']})"
     return "another program"
 

@@ -11,6 +11,8 @@ from typing import IO
 
 from motifbridge_models.music.errors import MotifbridgeError
 
+_EXIT_SECONDS = 15  # to end its notes and its worker, before it is killed
+
 
 @dataclass(frozen=True)
 class Spawned:
@@ -36,7 +38,7 @@ def spawned_server(*options: str, env: Mapping[str, str] | None = None) -> Itera
     finally:
         process.terminate()
         with suppress(subprocess.TimeoutExpired):
-            process.wait(15)
+            process.wait(_EXIT_SECONDS)
         process.kill()
         process.wait()
         reader.join(2)

@@ -2,7 +2,6 @@
 
 from collections import deque
 from dataclasses import dataclass
-from math import ceil
 
 from motifbridge_models.music.clip import Clip
 from motifbridge_models.music.errors import MotifbridgeError
@@ -13,6 +12,7 @@ from ..playback.player import Player
 
 _NOTES = 8192
 _PAUSE_SECONDS = 2.5  # with no grid to go by, a note after this much silence is a downbeat
+_SHORTEST_TICKS = 30  # a drum pad may release at once
 EARLY_BEATS = EARLY / QUARTER
 
 
@@ -65,12 +65,12 @@ class Capture:
         transport = self.player.transport
         end = self.bar_of(self.notes[-1].beat) + transport.bar if end is None else end
         played = [note for note in self.notes if end - bars * transport.bar <= note.beat + EARLY_BEATS < end]
-        bars = ceil((end - self.bar_of(played[0].beat)) / transport.bar - 0.01) if played else bars
+        bars = round((end - self.bar_of(played[0].beat)) / transport.bar) if played else bars
         start, still_held = end - bars * transport.bar, max(transport.timeline.beat_at(now), end)
         notes = []
         for note in played:
             beats = min(still_held if note.end is None else note.end, end) - note.beat
-            ticks = round((note.beat - start) * QUARTER), max(round(beats * QUARTER), 30)
+            ticks = round((note.beat - start) * QUARTER), max(round(beats * QUARTER), _SHORTEST_TICKS)
             notes.append(Note(note.pitch, *ticks, note.velocity))
         meter = Meter((transport.signature,))
         return Clip(notes, meter=meter, length=meter.start(bars + 1), tempo=round(transport.timeline.tempo, 2))

@@ -12,6 +12,8 @@ from ..operations import (
     LOW,
     MAX_TAKES,
     METER,
+    PARTS,
+    ROLES,
     SEED,
     STYLE,
     TEMPERATURE,
@@ -44,6 +46,19 @@ _STEERING = (
     Parameter("every", "int", "Passes between changes (1)", low=1, high=64),
     Parameter("drift", "float", "How far it may go, from not at all to freely (0.5)", high=1),
     Parameter("hold", "flag", "Keep playing the present version"),
+)
+_CLEARABLE = (
+    replace(GAP, help='The bars to rewrite; "auto" goes back to the second half'),
+    replace(
+        _STEERING[1], help="Vary the whole motif in this way; `off` goes back to bars", choices=(*TYPE.choices, "off")
+    ),
+)
+_MOVED = Parameter("selection", "text", "For a loop that came with `tracks`: the selection, as its `gap`", high=60)
+_EDITS = Parameter(
+    "edits",
+    "choice",
+    "Answer with edits: to the `tracks` that the loop came with, or to empty ones",
+    choices=("sent", "new"),
 )
 _RULES = (KEY, LOW, HIGH, SEED, TEMPERATURE, STYLE)
 _BEATS = 10**6
@@ -117,13 +132,17 @@ CONTROLS = {
                 METER,
                 TEMPO,
                 DRUMS,
+                PARTS,
+                ROLES,
                 *_RULES,
             ),
         ),
-        Control("steer", "Change how a slot evolves, from its next pass", (_SLOT, *_STEERING)),
+        Control("steer", "Change how a slot evolves, from its next pass", (_SLOT, *_CLEARABLE, *_STEERING[2:], _MOVED)),
         Control("original", "Go back to the original at the next pass", (_SLOT,)),
         Control(
-            "keep", "Answer with what the slot plays or last played; of an evolving loop, the whole clip", (_SLOT,)
+            "keep",
+            "Answer with what the slot plays or last played; of an evolving loop, the whole clip",
+            (_SLOT, _EDITS),
         ),
         Control(
             "respond",

@@ -10,12 +10,16 @@ SONG_POSITION, CLOCK, START, CONTINUE, STOP = 0xF2, 0xF8, 0xFA, 0xFB, 0xFC
 CLOCKS_PER_BEAT = 24
 _SILENCE_SECONDS = 0.6  # longer than any clock's gap
 _DISAGREEMENTS = 4
+_OTHER_TEMPO = 0.02  # a report that differs from the clock by this share disagrees with it
+_LEAST_STRAY, _STRAY_JITTERS = 0.004, 4  # a gap strays when off by this share of itself, and so many usual errors
+_FASTEST_TEMPO = 999
+CLOCKS_PER_SIXTEENTH = CLOCKS_PER_BEAT // 4
 
 
 class MidiClock:
     def __init__(self, player: Player) -> None:
         self.player = player
-        self.clocks_per_position = 6  # the standard counts sixteenths; Ardour 7 counts clocks
+        self.clocks_per_position = CLOCKS_PER_SIXTEENTH  # the standard counts sixteenths; Ardour 7 counts clocks
         self._rolling = False
         self._clocks = 0  # the song position of the next clock
         self._times: deque[float] = deque(maxlen=2 * CLOCKS_PER_BEAT + 1)
@@ -26,7 +30,7 @@ class MidiClock:
 
     def compare(self, now: float, tempo: float) -> None:
         """A DAW whose own reports keep naming another tempo has a wrong clock: Ardour 7's ignores tempo markers."""
-        differs = self._estimate is not None and abs(self._estimate / tempo - 1) > 0.02
+        differs = self._estimate is not None and abs(self._estimate / tempo - 1) > _OTHER_TEMPO
         self._disagreements = self._disagreements + 1 if differs else 0
         if self._disagreements >= _DISAGREEMENTS or now < self._overruled_until:
             self._overruled_until = now + _SILENCE_SECONDS
@@ -60,7 +64,8 @@ class MidiClock:
         if len(times) > 1:
             period = (times[-1] - times[0]) / (len(times) - 1)
             deviation = seconds - times[-1] - period
-            stray = deviation if abs(deviation) > max(0.004 * period, 4 * median(self._deviations)) else 0.0
+            allowed = max(_LEAST_STRAY * period, _STRAY_JITTERS * median(self._deviations))
+            stray = deviation if abs(deviation) > allowed else 0.0
             self._deviations.append(abs(deviation))
             while stray * self._stray > 0 and len(times) > 1:
                 times.popleft()
@@ -68,4 +73,4 @@ class MidiClock:
         times.append(seconds)
         if len(times) < 2:
             return None
-        return min(60 * (len(times) - 1) / CLOCKS_PER_BEAT / (times[-1] - times[0]), 999)
+        return min(60 * (len(times) - 1) / CLOCKS_PER_BEAT / (times[-1] - times[0]), _FASTEST_TEMPO)

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from inspect import isawaitable
-from typing import Any
 
 from motifbridge_models.music.errors import MotifbridgeError
 
@@ -13,7 +12,8 @@ from ..operations import OPERATIONS
 from ..parameters import read_values
 from ..playback.voices import CONTROL, NOTE_OFF, NOTE_ON
 from .controls import CONTROLS
-from .performance import Performance
+from .evolve import Steering
+from .performance import Performance, Values
 
 log = logging.getLogger(__name__)
 
@@ -21,13 +21,15 @@ TRIGGER_CHANNEL = 15  # from 0
 FIRST_NOTE, FIRST_CONTROLLER = 36, 102
 ACTIONS = ("evolve", "hold", "original", "keep", "respond", "stop", "vary", "extend", "develop", "panic")
 DRIFT_CONTROLLER, BARS_CONTROLLER = 112, 113
-KEEP_SLOT = 16
+ANSWER_SLOT, KEEP_SLOT = 2, 16
+_FIRST_BARS = 4  # captured, until the controller says otherwise
+_PRESSED = 64  # a controller at this or more
 
 
 class MidiInput:
     def __init__(self, performance: Performance) -> None:
         self.performance, self._loop = performance, asyncio.get_running_loop()
-        self.bars, self.drift = 4, 0.5
+        self.bars, self.drift = _FIRST_BARS, Steering.drift
         self._tasks: set[asyncio.Task[None]] = set()
 
     def receive(self, seconds: float, message: bytes) -> None:
@@ -57,7 +59,7 @@ class MidiInput:
             self._loop.call_soon_threadsafe(self._start, "drift")
         elif kind not in (CONTROL, NOTE_ON, NOTE_OFF) or not 0 <= index < len(ACTIONS):
             return False
-        elif kind != NOTE_OFF and value >= (64 if kind == CONTROL else 1):
+        elif kind != NOTE_OFF and value >= (_PRESSED if kind == CONTROL else 1):
             self._loop.call_soon_threadsafe(self._start, ACTIONS[index])
         return True
 
@@ -89,16 +91,19 @@ class MidiInput:
                 show.keep(_values("keep"))[0], _values("play", slot=KEEP_SLOT, port="out2", quantize="bar")
             ),
             "respond": lambda: show.respond(_values("respond", on=not show.responding, bars=self.bars)),
+            "vary": lambda: self._answer("vary"),
+            "extend": lambda: self._answer("extend"),
+            "develop": lambda: self._answer("develop"),
             "stop": lambda: show.stop({}),
             "panic": lambda: show.panic({}),
         }
-        return actions.get(action, lambda: self._answer(action))
+        return actions[action]
 
     async def _answer(self, operation: str) -> None:
         show = self.performance
         (take,) = await show.stage.generate(Job.of(OPERATIONS[operation], show.captured(self.bars), {}))
-        show.play(take, _values("play", slot=2, quantize="bar"))
+        show.play(take, _values("play", slot=ANSWER_SLOT, quantize="bar"))
 
 
-def _values(control: str, **given: Any) -> dict[str, Any]:
+def _values(control: str, **given: object) -> Values:
     return read_values(control, CONTROLS[control].parameters, given)

@@ -11,14 +11,15 @@ from motifbridge_models.music.meter import Meter
 from motifbridge_models.music.take import Take
 
 from ..job import asked, described
-from ..playback.pattern import PORTS, Pattern
+from ..parts import parse_parts
+from ..playback.pattern import PORTS, Pattern, Route
 from .capture import Capture
 from .evolve import Evolution, Steering
-from .midi_clock import MidiClock
+from .midi_clock import CLOCKS_PER_SIXTEENTH, MidiClock
 from .respond import Responder
 from .stage import Stage
 
-Values = Mapping[str, Any]
+Values = Mapping[str, Any]  # a control message's, checked against its row in the table
 
 
 class Performance:
@@ -70,10 +71,11 @@ class Performance:
         """What the slot plays goes on until the new loop is ready."""
         self.stage.need_ports()
         slot, clip = values["slot"], described(clip, values)
-        if not clip.notes:
+        parts = parse_parts(values.get("parts"), clip)
+        if not any(clip.parts[part] for part in parts):
             raise MotifbridgeError("evolve needs a clip with notes: send /notes, or give capture or request")
         steering = Steering(**_steering(values))
-        evolution = Evolution(self.stage, slot, clip, asked(values), steering, _route(values))
+        evolution = Evolution(self.stage, slot, clip, parts, asked(values), steering, _route(values))
         if slot in self._starting:
             self._starting[slot].cancel()
 
@@ -113,7 +115,7 @@ class Performance:
         if "latency" in values:
             self.player.latency_seconds = values["latency"] / 1000
         if "song_position" in values:
-            self.clock.clocks_per_position = 1 if values["song_position"] == "clocks" else 6
+            self.clock.clocks_per_position = 1 if values["song_position"] == "clocks" else CLOCKS_PER_SIXTEENTH
 
     def _evolution(self, values: Values) -> Evolution:
         if values["slot"] not in self.evolutions:
@@ -132,9 +134,10 @@ class Performance:
         self.responding = None
 
 
-def _route(values: Values) -> dict[str, Any]:
+def _route(values: Values) -> Route:
     return {"port": PORTS.index(values["port"]), "channel": values.get("channel")}
 
 
-def _steering(values: Values) -> dict[str, Any]:
-    return {field.name: values[field.name] for field in fields(Steering) if field.name in values}
+def _steering(values: Values) -> Values:
+    given = {field.name: values[field.name] for field in fields(Steering) if field.name in values}
+    return given | {name: None for name in ("gap", "type") if str(given.get(name)).lower() in ("auto", "off", "none")}

@@ -2,24 +2,23 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from random import Random
-from typing import Any
 
 from motifbridge_models.music.errors import MotifbridgeError
 from motifbridge_models.music.take import Ask
 
 from ..job import Job
-from ..playback.pattern import Pattern
+from ..playback.pattern import Pattern, Route
 from .capture import EARLY_BEATS, Capture
-from .stage import Stage
+from .stage import SHORT_SEEDS, Stage
 
 log = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.01
 _LEAD_SECONDS = 0.15  # before the bar line: time enough to write the answer
 _RESTING_BEATS = 1.5
+_SAME_BEAT = 1e-3  # bar lines this close are one, found twice
 
 
 @dataclass
@@ -29,7 +28,7 @@ class Responder:
     ask: Ask
     bars: int  # a call is answered when it has this many bars, or sooner if the performer rests
     slot: int
-    route: Mapping[str, Any]
+    route: Route
 
     async def listen(self) -> None:
         player, random = self.stage.player, Random(self.ask.seed)
@@ -41,7 +40,7 @@ class Responder:
                     continue
                 bars, line = call
                 clip, answered_to = self.capture.last_bars(self.stage.now(), bars, line), line - EARLY_BEATS
-            job = Job("extend", clip, replace(self.ask, seed=random.randrange(10**6)), {"bars": clip.bars})
+            job = Job("extend", clip, replace(self.ask, seed=random.randrange(SHORT_SEEDS)), {"bars": clip.bars})
             try:
                 (take,) = await self.stage.generate(job)
                 player.play(self.stage.now(), Pattern.of(take, **self.route), self.slot, at=line)
@@ -56,7 +55,7 @@ class Responder:
         if line - beat > transport.timeline.beats(_LEAD_SECONDS):
             return None
         call = [note for note in notes if since <= note.beat < line - EARLY_BEATS]
-        if not call or line - EARLY_BEATS - since < 1e-3:
+        if not call or line - EARLY_BEATS - since < _SAME_BEAT:
             return None
         bars = round((line - self.capture.bar_of(call[0].beat)) / transport.bar)
         resting = not self.capture.is_held and line - max(note.end or line for note in call) >= _RESTING_BEATS

@@ -8,7 +8,6 @@ import logging
 import time
 from contextlib import suppress
 from threading import Event, Thread
-from typing import Any
 
 from motifbridge_models.music.errors import MotifbridgeError
 
@@ -20,6 +19,9 @@ log = logging.getLogger(__name__)
 
 _LOST = "the JACK server has gone; the ports return when it does"
 _SETTLE_SECONDS = 0.2
+_RETRY_SECONDS = 0.5
+_LONGEST_PERIOD_SECONDS = 0.3
+_CLOSING_PERIODS = 3  # one to write the last notes' ends, and more for others to read them
 
 
 class JackPorts(Ports):
@@ -55,7 +57,7 @@ class JackPorts(Ports):
         self._outputs = [client.midi_outports.register(name) for name in PORTS]
         self._input = client.midi_inports.register("in")
         self._frame: int | None = None
-        self._client: Any = client
+        self._client = client
         self._rate = client.samplerate
         client.set_process_callback(self._process)
         client.set_shutdown_callback(lambda status, reason: self._lost.set())
@@ -86,21 +88,21 @@ class JackPorts(Ports):
             time.sleep(_SETTLE_SECONDS)
             self._client.close()
             self._lost.clear()
-            while self.advice and not self._closing.wait(0.5):
+            while self.advice and not self._closing.wait(_RETRY_SECONDS):
                 self._player.render(self.now())  # time goes on, and what cannot be heard is dropped
                 with suppress(self._jack.JackError):
                     self._connect()
                     log.info("JACK is back: %s", ", ".join(self.names))
 
     def close(self) -> None:
-        for _ in range(3 * (not self.advice)):  # one period to write, and more for others to read
+        for _ in range(0 if self.advice else _CLOSING_PERIODS):
             self._cycled.clear()
-            self._cycled.wait(0.3)
+            self._cycled.wait(_LONGEST_PERIOD_SECONDS)
         self._cycled.clear()
         self._closing.set()
         self._lost.set()
         self._watcher.join(2)
         if not self.advice:
-            self._cycled.wait(0.3)
+            self._cycled.wait(_LONGEST_PERIOD_SECONDS)
             time.sleep(_SETTLE_SECONDS)
             self._client.close()

@@ -13,6 +13,7 @@ from .ports import MidiChoice
 log = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 1.0  # for a DAW or patch bay to notice the new port
+_POLL_SECONDS = 0.05
 
 
 def play_once(take: Take) -> None:
@@ -26,7 +27,7 @@ def play_once(take: Take) -> None:
         time.sleep(_CONNECT_SECONDS)
         player.play(ports.now(), Pattern.of(take))
         while not player.is_idle:
-            time.sleep(0.05)
+            time.sleep(_POLL_SECONDS)
     finally:
         player.stop(ports.now())
         ports.close()

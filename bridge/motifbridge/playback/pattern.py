@@ -7,14 +7,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import cycle
 from math import floor, inf
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from motifbridge_models.music.meter import EARLY, QUARTER
 from motifbridge_models.music.take import Take
 
+from .timeline import HAIR_BEATS
+
 PORTS = ("out", "out2")
 DRUM_CHANNEL = 10
 _EARLY_BEATS = (EARLY - 1) / QUARTER
+
+
+class Route(TypedDict):
+    """Where a pattern's first part plays."""
+
+    port: int
+    channel: int | None  # from 1
 
 
 class Strike(NamedTuple):
@@ -78,7 +87,7 @@ class Run:
     until: float = inf
 
     def __post_init__(self) -> None:
-        self.origin, self.cursor = self.begin, self.begin - self.pattern.lead - 1e-6
+        self.origin, self.cursor = self.begin, self.begin - self.pattern.lead - HAIR_BEATS
 
     @property
     def is_over(self) -> bool:

@@ -14,10 +14,11 @@ from typing import NamedTuple
 from motifbridge_models.music.meter import Signature
 
 from .pattern import Pattern, Run, Strike
-from .timeline import Transport
+from .timeline import HAIR_BEATS, Transport
 from .voices import Voices, panic_messages
 
 _LATE_SECONDS = 0.12  # a note that is later than this is left out
+_ON_GRID_BEATS = 1e-3  # about a tick
 
 
 class Timed(NamedTuple):
@@ -167,7 +168,7 @@ class Player:
 
             oldest = min(timeline.beat_at(max(earliest, until - 1)), to) - timeline.beats(_LATE_SECONDS)
             for strike, slot, end in sorted(self._strikes(oldest, to)):
-                for release in self.voices.due(strike.beat + 1e-6):
+                for release in self.voices.due(strike.beat + HAIR_BEATS):
                     emit(*release)
                 for port, message in self.voices.strike(strike, slot, end, timeline.seconds_at(strike.beat)):
                     emit(strike.beat, port, message)
@@ -241,4 +242,4 @@ class Player:
 
 
 def _off_grid(beats: float, spacing: float) -> bool:
-    return abs(beats / spacing - round(beats / spacing)) * spacing > 1e-3
+    return abs(beats / spacing - round(beats / spacing)) * spacing > _ON_GRID_BEATS

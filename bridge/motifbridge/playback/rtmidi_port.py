@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
 
 APIS = {"alsa": "LINUX_ALSA", "coremidi": "MACOSX_CORE", "windows": "WINDOWS_MM"}
 
@@ -20,7 +19,7 @@ class RtMidiPort:
         self._binding = binding = import_module("supriya_midi" if is_supriya else "rtmidi")
         number = binding.RtMidiAPI[api] if is_supriya else getattr(binding, f"API_{api}")
         with self._os_errors():
-            self._port: Any = (binding.MidiIn if is_input else binding.MidiOut)(number, client)
+            self._port = (binding.MidiIn if is_input else binding.MidiOut)(number, client)
 
     @contextmanager
     def _os_errors(self) -> Iterator[None]:

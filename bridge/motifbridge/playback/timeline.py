@@ -13,6 +13,9 @@ from motifbridge_models.music.meter import QUARTER, Signature
 _JITTER_SECONDS = 0.09  # a report further off than this is a jump, or one that was held up
 _SURE_JUMP_SECONDS = 0.6
 _REPORTS = 40
+_TEMPO_CHANGE = 0.005  # a smaller share is a clock's own unsteadiness
+_ROUND_JUMP = 2 / 3  # of the jitter: a jump this near to a half beat is taken to be one
+HAIR_BEATS = 1e-6  # beats pass through seconds, so none is exact
 
 
 @dataclass(frozen=True)
@@ -53,10 +56,10 @@ class Transport:
     def next_line(self, beat: float, spacing: float) -> float:
         """The first grid line at or after one of our beats."""
         origin = self.bar_line - self.offset
-        return origin + ceil((beat - origin) / spacing - 1e-6) * spacing
+        return origin + ceil((beat - origin) / spacing - HAIR_BEATS) * spacing
 
     def set_tempo(self, now: float, tempo: float) -> None:
-        if abs(tempo / self.timeline.tempo - 1) > 0.005:
+        if abs(tempo / self.timeline.tempo - 1) > _TEMPO_CHANGE:
             self._errors.clear()  # they were measured against the old tempo
         self.timeline = self.timeline.changed(now, tempo)
 
@@ -74,7 +77,7 @@ class Transport:
                 return 0.0
             # A loop's jump is a round number of beats, and then what has been smoothed so far still holds.
             jump = round(error * 2) / 2
-            if abs(error - jump) > jitter * 2 / 3:
+            if abs(error - jump) > jitter * _ROUND_JUMP:
                 jump = error
                 self._errors.clear()
         self._doubted, self.offset = None, self.offset + jump

@@ -10,6 +10,7 @@ from .pattern import PORTS, Strike
 NOTE_OFF, NOTE_ON, CONTROL = 0x80, 0x90, 0xB0
 _SUSTAIN, _ALL_NOTES_OFF = 64, 123
 _ECHO_SECONDS = 0.12
+_MOST_ECHOES = 512  # more notes than are struck in that time
 
 
 class Sounding(NamedTuple):
@@ -20,7 +21,7 @@ class Sounding(NamedTuple):
 class Voices:
     def __init__(self) -> None:
         self._sounding: dict[tuple[int, int, int], Sounding] = {}  # by port, channel and pitch
-        self._recent: deque[tuple[float, bytes]] = deque(maxlen=512)
+        self._recent: deque[tuple[float, bytes]] = deque(maxlen=_MOST_ECHOES)
 
     def __bool__(self) -> bool:
         return bool(self._sounding)
