@@ -3,27 +3,27 @@ local clip = require("clip")
 local description = require("description")
 local dialogs = require("dialogs")
 local regions = require("regions")
-local review = require("review")
 local selection = require("selection")
 local server = require("server")
 local settings = require("settings")
+local take_list = require("take_list")
 local timeline = require("timeline")
 
 -- All of Ardour's actions share one interpreter, so a global lasts from one to the next.
 motifbridge_memory = motifbridge_memory or { answers = {} }
 local memory = motifbridge_memory
 
-local FIRST_ANSWERS = { takes = 4 }
+local FROM_ARDOUR = { length = true, meter = true, tempo = true, parts = true }
 
 local commands = {}
 
-local function open_review()
-  return review.current(memory) or error("There are no takes yet. Select a MIDI region, and run an operation.", 0)
+local function current_takes()
+  return take_list.current(memory) or error("There are no takes yet. Select a MIDI region, and run an operation.", 0)
 end
 
 -- The ring of takes includes the original.
 local function step(by)
-  local takes = open_review()
+  local takes = current_takes()
   takes:show((takes:shown() + by) % (#takes.takes + 1))
 end
 
@@ -32,7 +32,9 @@ function commands.next_take() step(1) end
 function commands.previous_take() step(-1) end
 
 function commands.audition()
-  local from, to = open_review():audition_extent()
+  local takes = current_takes()
+  local cue = takes.takes[math.max(takes:shown(), 1)].cue
+  local from, to = math.max(takes.clip:song_ticks(cue.from), 0), takes.clip:song_ticks(cue.to)
   Session:request_bounded_roll(timeline.position(from):samples(), timeline.position(to):samples())
 end
 
@@ -44,7 +46,7 @@ local function is_routed(port)
 end
 
 function commands.play()
-  local takes = open_review()
+  local takes = current_takes()
   if takes:shown() == 0 then error("The original is in place. Put a take in place first.", 0) end
   local outcome = server.ask("play", { request = takes.id, take = takes:shown(), context = true })
   local port = outcome and outcome.done.ports:match("[^,]+")
@@ -58,23 +60,24 @@ end
 function commands.stop() server.ask("stop") end
 
 function commands.keep()
-  open_review()
-  memory.review = nil
+  current_takes():mark_sections()
+  memory.take_list = nil
 end
 
 function commands.original()
-  local takes, target = review.current(memory), selection.read().targets[1]
-  local id = target and target.region and regions.id(target.region)
-  if takes and (not id or takes.made[id] or id == takes.clip.region_id) then return takes:show(0) end
+  local takes, targets = take_list.current(memory), selection.read().targets
+  local id = targets[1] and targets[1].region and regions.id(targets[1].region)
+  if takes and (not id or takes.made[id] or id == takes.clip.tracks[1].region_id) then return takes:show(0) end
   if not id then error("Select the take whose original you want back.", 0) end
-  review.uncover(target.track, target.region)
+  take_list.uncover(targets)
 end
 
 function commands.takes()
-  local takes = open_review()
+  local takes = current_takes()
   local steps = { commands.audition, commands.keep, commands.play }
-  while review.current(memory) do
-    local number, chosen = dialogs.takes(takes.takes, takes:shown(), { "Audition", "Keep", "Play on the MIDI port" })
+  local titles = { "Audition", "Keep", "Play on the MIDI port" }
+  while take_list.current(memory) do
+    local number, chosen = dialogs.takes(takes.takes, takes:shown(), titles, takes.new_tracks)
     if not number then return end
     if number ~= takes:shown() then takes:show(number) end
     steps[chosen]()
@@ -90,64 +93,59 @@ function commands.status()
   dialogs.tell(answers .. "\n" .. midi)
 end
 
-local function chosen_target(targets)
-  if #targets == 0 then error("Select a MIDI region, or a range of bars on a MIDI track.", 0) end
-  if #targets == 1 then return targets[1] end
-  local titles = {}
+-- The controls in view at first, and the rest. One that is in force is never folded away.
+local function controls_of(operation, rows, start)
+  local all, main, rest, shown = { table.unpack(rows.parameters[operation.name]) }, {}, {}, {}
+  table.move(rows.parameters.common, 1, #rows.parameters.common, #all + 1, all)
+  for _, name in ipairs(operation.main) do
+    main[#main + 1], shown[name] = description.find(all, name), true
+  end
+  for _, parameter in ipairs(all) do
+    local is_in_force = start[parameter.name] or parameter.name == "takes"
+    if not shown[parameter.name] and not FROM_ARDOUR[parameter.name] then
+      table.insert(is_in_force and main or rest, parameter)
+    end
+  end
+  return main, rest, all
+end
+
+-- Starts from last time's answers. Returns the values that are not the defaults, and the targets to work on.
+local function ask_controls(operation, rows, targets)
+  local start, places, seen, is_band = memory.answers[operation.name] or { takes = 4 }, {}, {}, #targets > 1
   for index, target in ipairs(targets) do
-    titles[index] = target.track:name() .. ": " .. (target.region and target.region:name() or "empty bars")
+    places[index] = target.track:name() .. ": " .. (target.region and target.region:name() or "empty bars")
+    is_band, seen[target.track:name()] = is_band and not seen[target.track:name()], true -- one region from each track
   end
-  return targets[dialogs.choose("Work on (other tracks are context)", titles, 1)]
-end
-
--- The operation's row and all its parameters, from the server's own table.
-local function described(name)
-  local outcome = server.ask("describe")
-  if not outcome then return end
-  local rows = description.read(outcome)
-  for _, operation in ipairs(rows.operations) do
-    if operation.name == name then
-      local parameters, common = rows.parameters[name], rows.parameters.common
-      table.move(common, 1, #common, #parameters + 1, parameters)
-      for _, parameter in ipairs(parameters) do
-        operation.has_gap = operation.has_gap or parameter.name == "gap"
-      end
-      return operation, parameters
-    end
+  if is_band then table.insert(places, 1, ("All %d together"):format(#targets)) end
+  local main, rest, all = controls_of(operation, rows, start)
+  local answers = dialogs.controls(operation, main, start, places)
+  local more = answers and (not answers.more and {} or dialogs.controls(operation, rest, start))
+  if not more then return end
+  local values, remembered = {}, {}
+  for _, parameter in ipairs(all) do
+    local name, value = parameter.name, answers[parameter.name] or more[parameter.name]
+    if value ~= "" and value ~= parameter.default then values[name], remembered[name] = value, value end
   end
-  error(("This server has no %s. Run `motifbridge install ardour` again."):format(name), 0)
-end
-
--- Last time's answers, except where the selection has something to say. What it said is not remembered.
-local function ask_controls(operation, parameters, music)
-  local start, suggested = {}, music:suggestions(operation)
-  for _, layer in ipairs({ FIRST_ANSWERS, memory.answers[operation.name] or {}, suggested }) do
-    for name, value in pairs(layer) do
-      start[name] = value
-    end
-  end
-  local about = ("Working on %s. Its bar 1 is Ardour's bar %d."):format(music.name, music.first_bar)
-  local values = dialogs.controls(operation, parameters, about, start)
-  if not values then return end
-  memory.answers[operation.name] = {}
-  for name, value in pairs(values) do
-    if suggested[name] == nil and name ~= "lock" then memory.answers[operation.name][name] = value end
-  end
-  return values
+  remembered.lock, memory.answers[operation.name] = nil, remembered
+  local only = targets[(answers.place or 1) - (is_band and 1 or 0)]
+  return values, only and { only } or targets
 end
 
 local function operate(name)
-  local operation, parameters = described(name)
-  local selected = selection.read()
-  local target = operation and chosen_target(selected.targets)
-  if not target then return end
-  local music = clip.read(target, selected.range, operation.has_gap)
-  local values = ask_controls(operation, parameters, music)
-  if not values then return end
-  local outcome, id = server.ask(name, values, music:complete(operation, values, selected.tracks))
+  local outcome, selected = server.ask("describe"), selection.read()
   if not outcome then return end
-  if not next(outcome.takes[1].parts) then return dialogs.tell(dialogs.summary(outcome.takes[1])) end
-  review.open(memory, music, id, outcome.takes):show(1)
+  local rows = description.read(outcome)
+  local operation = description.find(rows.operations, name)
+    or error(("This server has no %s. Run `motifbridge install ardour` again."):format(name), 0)
+  if #selected.targets == 0 then error("Select a MIDI region, or a range of bars on a MIDI track.", 0) end
+  if selected.range and memory.answers[name] then memory.answers[name].gap = nil end
+  local values, targets = ask_controls(operation, rows, selected.targets)
+  if not values then return end
+  local music = clip.read(operation, targets, selected.tracks, selected.range, values)
+  local answer, id = server.ask(name, values, music.tracks)
+  if not answer then return end
+  if #answer.takes[1].parts == 0 then return dialogs.tell(answer.takes[1].about) end
+  take_list.open(memory, music, id, answer.takes):show(1)
   commands.takes()
 end
 

@@ -6,12 +6,12 @@ when it runs, and an upgrade or a new port needs no assigning again.
 
 from pathlib import Path
 
-from motifbridge.osc import DEFAULT_PORT
+from motifbridge.operations import OPERATIONS
+from motifbridge.osc import DEFAULT_PORT, face
 from motifbridge.osc.mailbox import mailbox_folder
 
 from ..lua import bundle, literal, modules, quote
 from ..lua.paths import openable
-from ..offered import OPERATIONS
 
 # Each is a function in actions.lua.
 COMMANDS = {
@@ -21,7 +21,7 @@ COMMANDS = {
     "audition": ("Audition", "Play the take within its region, through the track"),
     "play": ("Play on the MIDI port", "Have the server play the take within its region"),
     "stop": ("Stop the MIDI port", "Stop what the server is playing"),
-    "keep": ("Keep", "Keep the take that is in place, and forget the others"),
+    "keep": ("Keep", "Keep the take that is in place, mark its sections, and forget the others"),
     "original": ("Back to the original", "Unmute the original, and take the take away"),
     "status": ("Server status", "Whether the server is there, and its MIDI ports"),
 }
@@ -71,7 +71,7 @@ end
 
 
 def files(port: int = DEFAULT_PORT) -> dict[str, bytes]:
-    titles = {name: (name.capitalize(), operation.help) for name, operation in OPERATIONS.items()} | COMMANDS
+    titles = {name: (face.title(name), operation.help) for name, operation in OPERATIONS.items()} | COMMANDS
     settings = {
         "port": port,
         "mailbox": openable(mailbox_folder(port)),

@@ -1,4 +1,4 @@
--- The music that a request is about, in the server's time. A clip holds only plain values, so it outlives its action.
+-- The tracks that a request is about, in the server's time. A clip holds only plain values, so it outlives its action.
 local regions = require("regions")
 local request = require("request")
 local timeline = require("timeline")
@@ -7,70 +7,61 @@ local clip = {}
 clip.__index = clip
 
 local SCALE = timeline.QUARTER // request.QUARTER
-local DRUM_CHANNEL = 9
-local METER_BARS_AHEAD = 256 -- as far as an operation can write
-local CONTEXT_BARS_AHEAD = 16 -- unless `bars` says
+local BARS_AHEAD = 256 -- as far as an operation can write
 
-local function commonest_channel(notes)
-  local counts, best = {}, nil
-  for _, note in ipairs(notes) do
-    counts[note.channel] = (counts[note.channel] or 0) + 1
-    if not best or counts[note.channel] > counts[best] then best = note.channel end
+-- `targets` are worked on, and the other `tracks` only listened to. `values` gains what Ardour knows.
+function clip.read(operation, targets, tracks, range, values)
+  local self = setmetatable({ operation = operation, tracks = {} }, clip)
+  local from, to, seen = range and range.from or math.huge, range and range.to or 0, {}
+  for _, target in ipairs(targets) do
+    local start, finish = from, to
+    if target.region then start, finish = regions.extent(target.region) end
+    from, to = math.min(from, start), math.max(to, finish)
   end
-  return best
-end
-
--- A range is the gap of an operation that has one, and otherwise the part of the region to work on.
-local function window(target, range, has_gap)
-  if not range then return regions.extent(target.region) end
-  if not (has_gap and target.region) then return range.from, range.to end
-  local from, to = regions.extent(target.region)
-  return math.min(from, range.from), math.max(to, range.to)
-end
-
--- Music that starts in the second half of a bar, and goes on past it, starts with a pickup.
-local function first_bar(from, to)
-  local bar = timeline.nearest_bar(from)
-  return to > timeline.bar_start(bar) + timeline.SLACK and bar or timeline.bar_at(from)
-end
-
-function clip.read(target, range, has_gap)
-  local self, region = setmetatable({}, clip), target.region
-  self.from, self.to = window(target, range, has_gap)
-  self.first_bar = first_bar(self.from, self.to)
-  self.last_bar = math.max(timeline.bar_at(self.to - timeline.SLACK - 1), self.first_bar)
-  self.origin = timeline.bar_start(self.first_bar)
-  self.track_id, self.name = regions.id(target.track), (region or target.track):name()
-  self.region_id, self.fingerprint = region and regions.id(region), region and regions.fingerprint(region)
-  self.notes = self:converted(region and regions.notes(region) or {})
-  self.channel = commonest_channel(self.notes)
-  -- Where a range cuts the region, a note played just before a bar line goes with the bar after it.
-  local cut_short = region and select(2, regions.extent(region)) > self.to
-  self.sent = self:within(self.notes, self.to - (cut_short and timeline.SLACK or 0))
-  self.gap = range and ("%d-%d"):format(range.first - self.first_bar + 1, range.last - self.first_bar + 1)
+  local first_bar, last_bar = timeline.bar_at(from), timeline.bar_at(to) + BARS_AHEAD
+  self.origin = timeline.bar_start(first_bar)
+  local function add(track, sent, notes)
+    sent.track_id, sent.name, sent.channel = regions.id(track), track:name(), request.usual_channel(notes)
+    for _, note in ipairs(notes) do
+      note.start, note.duration = self:ticks(note.at), math.max((note.length + 1) // SCALE, 1)
+    end
+    sent.notes, seen[sent.track_id], self.tracks[#self.tracks + 1] = notes, true, sent
+  end
+  for _, target in ipairs(targets) do
+    local region, sent = target.region, { chosen = true }
+    if region then
+      local start, finish = regions.extent(region)
+      sent.region_id, sent.fingerprint = regions.id(region), regions.fingerprint(region)
+      sent.start, sent.finish = self:ticks(start), self:ticks(finish)
+    end
+    add(target.track, sent, region and regions.notes(region) or {})
+  end
+  for _, track in ipairs(tracks) do
+    local notes = not seen[regions.id(track)] and regions.heard(track, self.origin, timeline.bar_start(last_bar))
+    if notes then add(track, {}, notes) end
+  end
+  values.meter, values.tempo = timeline.meter(first_bar, last_bar), timeline.tempo(from)
+  values.selection = range and ("range %d %d"):format(self:ticks(range.from), self:ticks(range.to))
   return self
+end
+
+function clip:ticks(song_ticks)
+  return (song_ticks - self.origin + 1) // SCALE
 end
 
 function clip:song_ticks(ticks)
   return self.origin + ticks * SCALE
 end
 
--- Adds the server's `start` and `duration` to each of Ardour's notes.
-function clip:converted(notes)
-  for _, note in ipairs(notes) do
-    note.start, note.duration = (note.at - self.origin + 1) // SCALE, math.max((note.length + 1) // SCALE, 1)
-  end
-  return notes
-end
-
--- The reverse, for the notes of a take.
-function clip:placed(notes)
-  local placed = {}
-  for index, note in ipairs(notes) do
+-- A part's added notes, as Ardour has them.
+function clip:placed(part)
+  local sent, placed = self.tracks[part.track] or {}, {}
+  local channel = request.channel_for(part, sent.channel, self.operation.clip ~= "context")
+  for index, note in ipairs(part.added) do
     placed[index] = {
       pitch = note.pitch,
       velocity = note.velocity,
-      channel = self.channel or 0,
+      channel = note.was and note.was.channel or channel,
       at = math.max(self:song_ticks(note.start), 0),
       length = note.duration * SCALE,
     }
@@ -78,55 +69,11 @@ function clip:placed(notes)
   return placed
 end
 
-function clip:within(notes, to)
-  local inside = {}
-  for _, note in ipairs(notes) do
-    if self.from - timeline.SLACK <= note.at and note.at < to then inside[#inside + 1] = note end
-  end
-  return inside
-end
-
--- One part for each other track. Drums are left out, as their notes are not harmony.
-function clip:context(tracks, to)
-  local parts, seen = {}, { [self.track_id] = true }
-  for _, track in ipairs(tracks) do
-    local part = {}
-    for _, region in ipairs(seen[regions.id(track)] and {} or regions.on(track)) do
-      for _, note in ipairs(region:muted() and {} or self:within(regions.notes(region), to)) do
-        if note.channel ~= DRUM_CHANNEL then part[#part + 1] = note end
-      end
-    end
-    seen[regions.id(track)] = true
-    if #part > 0 then parts[#parts + 1] = self:converted(part) end
-  end
-  return parts
-end
-
--- What the selection says of the controls, for the dialog to start from.
-function clip:suggestions(operation)
-  local bars = self.last_bar - self.first_bar + 1
-  local from_nothing = operation.clip == "context" or (operation.clip == "optional" and #self.sent == 0)
-  return { gap = self.gap, drums = self.channel == DRUM_CHANNEL, bars = from_nothing and self.gap and bars or nil }
-end
-
--- Adds what Ardour knows to `values`, and returns the parts to send.
-function clip:complete(operation, values, tracks)
-  local reads_clip = operation.clip == "needed" or (operation.clip == "optional" and #self.sent > 0)
-  values.meter = timeline.meter(self.first_bar, self.last_bar + METER_BARS_AHEAD)
-  values.tempo = timeline.tempo(self.origin)
-  local finish = math.min(self.to, timeline.bar_start(self.last_bar + 1))
-  values.length = reads_clip and (finish - self.origin) // SCALE or nil
-  self.channel = self.channel or (values.drums and DRUM_CHANNEL or 0)
-  local ahead = math.tointeger(tonumber(values.bars) or CONTEXT_BARS_AHEAD) or CONTEXT_BARS_AHEAD
-  local context_end = timeline.bar_start(self.last_bar + 1 + math.min(math.max(ahead, 0), METER_BARS_AHEAD))
-  return { reads_clip and self.sent or {}, table.unpack(self:context(tracks, values.gap and self.to or context_end)) }
-end
-
--- The track, and the region if there was one. Raises the reason if either has gone.
-function clip:find()
-  local track = regions.find_track(self.track_id) or error("The track has been deleted, so nothing was changed.", 0)
-  local region = self.region_id and regions.find(track, self.region_id)
-  if self.region_id and not region then error("The region is no longer on its track, so nothing was changed.", 0) end
+-- The track of one that was sent, and the region if there was one. Raises the reason if either has gone.
+function clip.find(sent)
+  local track = regions.find_track(sent.track_id) or error("A track has been deleted, so nothing was changed.", 0)
+  local region = sent.region_id and regions.find(track, sent.region_id)
+  if sent.region_id and not region then error("A region is no longer on its track, so nothing was changed.", 0) end
   return track, region
 end
 

@@ -1,7 +1,6 @@
 -- Ardour's windows. A heading is read as markup, so the user's and the server's words go only in labels.
 local dialogs = {}
 
-local FROM_ARDOUR = { length = true, meter = true, tempo = true, parts = true }
 local AUTOMATIC = "(automatic)"
 
 local function run(title, widgets)
@@ -43,15 +42,15 @@ function dialogs.choose(question, titles, chosen)
 end
 
 local function control(parameter, value)
-  local widget = { key = parameter.name, title = parameter.name, col = 0, colspan = 2 }
+  local widget = { key = parameter.name, title = parameter.label, col = 0, colspan = 2 }
   if parameter.kind == "flag" then
     widget.type, widget.default, widget.col, widget.colspan = "checkbox", value == true or value == 1, 1, 1
-  elseif parameter.kind == "choice" then
+  elseif parameter.is_menu then
     widget.type, widget.values = "dropdown", { [AUTOMATIC] = not parameter.default and "" or nil }
     for _, choice in ipairs(parameter.choices) do
       widget.values[choice] = choice
     end
-    widget.default = value ~= "" and value or AUTOMATIC
+    widget.default = widget.values[value] and value or AUTOMATIC
   elseif parameter.default and (parameter.kind == "int" or parameter.kind == "float") then
     widget.type, widget.min, widget.max, widget.default = "number", parameter.low, parameter.high, value
     widget.step, widget.digits = parameter.kind == "int" and 1 or 0.05, parameter.kind == "int" and 0 or 2
@@ -63,37 +62,31 @@ local function control(parameter, value)
 end
 
 -- Returns the values by parameter, or nil if cancelled. `start` holds those to show instead of the defaults.
-function dialogs.controls(operation, parameters, about, start)
-  local widgets = { label(operation.help .. ".\n" .. about, 0, 3) }
+-- With `places`, the titles of what could be worked on, the answers also have `place` and `more`.
+function dialogs.controls(operation, parameters, start, places)
+  local widgets = { label(operation.help .. ".", 0, 3) }
+  widgets[2] = places and places[2] and menu("place", "Work on", places, 1)
   for _, parameter in ipairs(parameters) do
-    if not FROM_ARDOUR[parameter.name] then
-      local value = start[parameter.name]
-      if value == nil then value = parameter.default end
-      table.insert(widgets, control(parameter, value))
-      table.insert(widgets, label(parameter.help, 2, 1))
-    end
+    table.insert(widgets, control(parameter, start[parameter.name] or parameter.default))
+    table.insert(widgets, label(parameter.help, 2, 1))
   end
-  return run("Motifbridge: " .. operation.name, widgets)
-end
-
-function dialogs.summary(take)
-  local lines = { take.label, "key: " .. take.key, next(take.parts) and "seed: " .. take.seed or nil }
-  for _, detail in ipairs(take.details) do
-    local value = math.type(detail.value) == "float" and ("%g"):format(detail.value) or detail.value
-    if value ~= "" then lines[#lines + 1] = ("%s: %s"):format(detail.name, value) end
-  end
-  return table.concat(lines, "\n")
+  widgets[#widgets + 1] = places and control({ name = "more", label = "More controls", kind = "flag" })
+  return run("Motifbridge: " .. operation.title, widgets)
 end
 
 -- Returns the take's number (0 for the original) and an index into `steps`, or nil if closed.
-function dialogs.takes(takes, shown, steps)
+function dialogs.takes(takes, shown, steps, new_tracks)
   local titles = {}
   for index, take in ipairs(takes) do
     titles[index] = take.label
   end
   titles[#takes + 1] = "The original"
   local about = shown == 0 and "The original is in place."
-    or ("Take %d of %d is in place: %s"):format(shown, #takes, dialogs.summary(takes[shown]))
+    or ("Take %d of %d is in place: %s"):format(shown, #takes, takes[shown].about)
+  if shown > 0 and new_tracks[1] then
+    about = ("%s\nNew parts are on %s. Give each track an instrument."):format(about, table.concat(new_tracks, ", "))
+  end
+  if shown > 0 and takes[shown].markers[1] then about = about .. "\nKeep marks its sections on the ruler." end
   local answers = run("Motifbridge: takes", {
     label(about, 0, 2),
     menu("take", "Put in place", titles, shown == 0 and #titles or shown),

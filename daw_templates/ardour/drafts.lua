@@ -1,6 +1,7 @@
 -- Makes the regions that hold a take. None is on a track yet, and the original is only read.
 local changes = require("changes")
 local regions = require("regions")
+local request = require("request")
 local timeline = require("timeline")
 
 local drafts = {}
@@ -34,12 +35,23 @@ local function edited(draft, removed, added)
   if #removed + #added == 0 then return draft end
   local model, zero = draft:to_midiregion():model(), regions.source_start(draft)
   local command = model:new_note_diff_command("Motifbridge draft")
+  local function in_source(at) return timeline.position(at - zero) end
   for _, note in ipairs(removed) do
-    command:remove(note.pointer)
+    if note.pointer then
+      command:remove(note.pointer)
+    else
+      regions.pedal(draft, note.channel, true):clear(in_source(note.at), in_source(note.at + note.length))
+    end
   end
   for _, note in ipairs(added) do
-    local time, length = timeline.beats(note.at - zero), timeline.beats(note.length)
-    command:add(ARDOUR.LuaAPI.new_noteptr(note.channel, time, length, note.pitch, note.velocity))
+    if note.pitch == request.PEDAL then
+      local pedal = regions.pedal(draft, note.channel, true)
+      pedal:add(in_source(note.at), 127, false, false)
+      pedal:add(in_source(note.at + note.length - 1), 0, false, false) -- the next press may follow at once
+    else
+      local time, length = timeline.beats(note.at - zero), timeline.beats(note.length)
+      command:add(ARDOUR.LuaAPI.new_noteptr(note.channel, time, length, note.pitch, note.velocity))
+    end
   end
   model:apply_diff_command_as_commit(Session, command)
   local copy = fork(draft)
@@ -86,27 +98,19 @@ local function changed_copy(original, name, gone, added, take_end)
   return { region = edited(draft, removed, added), name = name, from = from, to = to, opaque = opaque }
 end
 
--- Returns a list of { region, name, from, to, opaque }, the main one first.
-function drafts.of(take, clip, track, original)
-  local name = ("%s take %d"):format(clip.name:gsub(" take %d+$", ""), take.number)
-  local from, to = clip:song_ticks(take.start), clip:song_ticks(take.finish)
-  local gone, added = changes.of(take, clip.notes)
-  local made = {}
-  if original then
-    -- A region cannot hold notes from before its source begins.
-    local early, rest, start = {}, {}, regions.extent(original)
-    for _, note in ipairs(clip:placed(added)) do
-      table.insert(note.at < start and early or rest, note)
-    end
-    made[1] = changed_copy(original, name, gone, rest, to)
-    if #early > 0 then made[2] = new_region(track, name .. " lead-in", early, start, start) end
-  else
-    made[1] = new_region(track, name, clip:placed(added), math.min(from, clip.from), to)
+-- For one part of a take. Returns a list of { region, name, from, to, opaque }, the main one first.
+function drafts.of(take, part, clip, track, original)
+  local name = ("%s take %d"):format((original or track):name():gsub(" take %d+$", ""), take.number)
+  local from, to = clip:song_ticks(take.start), clip:song_ticks(part.finish)
+  if not original then return { new_region(track, name, clip:placed(part), from, to) } end
+  -- A region cannot hold notes from before its source begins.
+  local sent, early, rest, start = clip.tracks[part.track], {}, {}, regions.extent(original)
+  local gone = changes.removed(part, sent.notes)
+  for _, note in ipairs(clip:placed(part)) do
+    table.insert(note.at < start and early or rest, note)
   end
-  if take.parts[1] then
-    table.insert(made, new_region(track, name .. " voice 2", clip:placed(take.parts[1]), from, to))
-  end
-  return made
+  local copy = changed_copy(original, name, gone, rest, part.finish > sent.finish and to or 0)
+  return { copy, #early > 0 and new_region(track, name .. " lead-in", early, start, start) or nil }
 end
 
 -- Returns the region as it is on the track, for Ardour adds a copy.

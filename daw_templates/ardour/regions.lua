@@ -1,5 +1,6 @@
 -- Reading tracks and MIDI regions. Between actions they are known by id, since holding one keeps it from being freed.
 -- Ardour's lists are read with table(): iter() lets the collector free a list in mid-loop, and Ardour crashes.
+local request = require("request")
 local timeline = require("timeline")
 
 local regions = {}
@@ -18,7 +19,28 @@ function regions.source_start(region)
   return region:position():ticks() - region:start():ticks()
 end
 
+-- The sustain pedal's events, or nil.
+function regions.pedal(region, channel, create)
+  local sustain = Evoral.Parameter(ARDOUR.AutomationType.MidiCCAutomation, channel, 64)
+  local control = region:to_midiregion():control(sustain, create)
+  return not control:isnil() and control:list() or nil
+end
+
+local function add_presses(notes, region, channel, zero)
+  local pedal, press = regions.pedal(region, channel, false), nil
+  for _, event in ipairs(pedal and pedal:events():table() or {}) do
+    local at = zero + event.when:ticks()
+    if event.value >= 64 then
+      press = press or { pitch = request.PEDAL, velocity = 127, channel = channel, at = at }
+    elseif press then
+      press.length = at - press.at
+      notes[#notes + 1], press = press.length > 1 and press or nil, nil
+    end
+  end
+end
+
 -- Every note of the region's source, as { pitch, velocity, channel, at, length, pointer }, trimmed ones included.
+-- The pedal's presses follow them.
 function regions.source_notes(region)
   local notes, zero = {}, regions.source_start(region)
   for _, note in ipairs(ARDOUR.LuaAPI.note_list(region:to_midiregion():model()):table()) do
@@ -31,6 +53,7 @@ function regions.source_notes(region)
       pointer = note,
     }
   end
+  add_presses(notes, region, request.usual_channel(notes) or 0, zero)
   return notes
 end
 
@@ -62,6 +85,22 @@ end
 
 function regions.on(track)
   return track:playlist():region_list():table()
+end
+
+-- What a track plays between two positions.
+function regions.heard(track, from, to)
+  local notes = {}
+  for _, region in ipairs(regions.on(track)) do
+    for _, note in ipairs(region:muted() and {} or regions.notes(region)) do
+      if from - timeline.SLACK <= note.at and note.at < to then notes[#notes + 1] = note end
+    end
+  end
+  return notes
+end
+
+function regions.overlap(region, from, to)
+  local start, finish = regions.extent(region)
+  return math.min(finish, to) - math.max(start, from)
 end
 
 -- Not region_by_id(), which also finds a region that has been removed.

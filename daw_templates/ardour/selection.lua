@@ -8,18 +8,21 @@ local selection = {}
 local function selected_range(time)
   if time:size() > 1 then error('Select one range. For several, select the region and type its gap: "3,7-8".', 0) end
   if time:empty() then return end
-  local first, last = timeline.bars(time:start_time():ticks(), time:end_time():ticks())
-  return { first = first, last = last, from = timeline.bar_start(first), to = timeline.bar_start(last + 1) }
+  return { from = time:start_time():ticks(), to = time:end_time():ticks() }
 end
 
-local function touches(region, range)
-  local from, to = regions.extent(region)
-  return from < range.to - timeline.SLACK and to > range.from + timeline.SLACK
+-- The region that the range covers most of. One that it only grazes was not meant.
+local function under(range, track)
+  local found, most = nil, math.min(timeline.QUARTER, (range.to - range.from) // 2)
+  for _, region in ipairs(regions.on(track)) do
+    local overlap = regions.overlap(region, range.from, range.to)
+    if not region:muted() and overlap > most then found, most = region, overlap end
+  end
+  return found
 end
 
 -- Returns { targets, tracks, range }. A target is what could be worked on: { track, region }, with no region where
 -- a range lies on an empty stretch. `tracks` are all the MIDI tracks involved, some perhaps twice.
--- The range is rounded to whole bars.
 function selection.read()
   local selected = Editor:get_selection()
   local targets, tracks, range = {}, regions.midi_tracks(selected.tracks:routelist()), selected_range(selected.time)
@@ -27,27 +30,22 @@ function selection.read()
     local track = regions.track_of(region)
     if track then targets[#targets + 1], tracks[#tracks + 1] = { track = track, region = region }, track end
   end
-  if #targets == 0 and range then
-    for _, track in ipairs(tracks) do
-      local before = #targets
-      for _, region in ipairs(regions.on(track)) do
-        if not region:muted() and touches(region, range) then
-          table.insert(targets, { track = track, region = region })
-        end
-      end
-      if #targets == before then table.insert(targets, { track = track }) end
-    end
+  for index, track in ipairs(#targets == 0 and range and tracks or {}) do
+    targets[index] = { track = track, region = under(range, track) }
   end
   return { targets = targets, tracks = tracks, range = range }
 end
 
 -- A range is left selected, so that the same bars can be asked for again.
-function selection.follow(region)
+function selection.follow(chosen)
   if not Editor:get_selection().time:empty() then return end
-  local view, list = Editor:regionview_from_region(region), ArdourUI.SelectionList()
-  if not view then return end
-  list:push_back(view)
-  Editor:set_selection(list, ArdourUI.SelectionOp.Set)
+  local list = ArdourUI.SelectionList()
+  for _, region in ipairs(chosen) do
+    local view = Editor:regionview_from_region(region)
+    if not view then return end
+    list:push_back(view)
+  end
+  if #chosen > 0 then Editor:set_selection(list, ArdourUI.SelectionOp.Set) end
 end
 
 return selection

@@ -16,11 +16,11 @@ local function now()
 end
 
 -- Returns the outcome and the request's id, or nothing if the user cancels. Raises the server's error.
-function server.ask(name, values, parts)
+function server.ask(name, values, tracks)
   local prefix = ("ardour-%x-%x"):format(os.time(), math.tointeger(ARDOUR.LuaAPI.monotonic_time()))
   local connection = client.new(mailbox.open(settings.mailbox, prefix), prefix)
   local outcome, progress, cancelled
-  local id = connection:request(name, values, parts, function(result) outcome = result end)
+  local id = connection:request(name, values, tracks, function(result) outcome = result end)
   local started = now()
   local heard, pulsed = started, started
   while connection:poll() and not outcome and not cancelled and now() - heard < SILENCE_SECONDS do

@@ -50,18 +50,4 @@ function timeline.tempo(ticks)
   return Temporal.TempoMap.read():quarters_per_minute_at(timeline.position(ticks + 1))
 end
 
--- The bar whose start is nearest.
-function timeline.nearest_bar(ticks)
-  local bar = timeline.bar_at(ticks)
-  return ticks - timeline.bar_start(bar) > timeline.bar_start(bar + 1) - ticks and bar + 1 or bar
-end
-
--- The first and last bars that a range means, though it was dragged by eye.
-function timeline.bars(from, to)
-  local first, last = timeline.nearest_bar(from), timeline.nearest_bar(to) - 1
-  if first <= last then return first, last end
-  local only = timeline.bar_at((from + to) // 2)
-  return only, only
-end
-
 return timeline

@@ -1,37 +1,33 @@
--- What a take does to a clip. Notes that it holds unchanged are left alone, so that their expression survives.
+-- Finds, among a DAW's own notes, those that a take's part removes.
 local changes = {}
 
-function changes.covers(take, note)
-  for _, span in ipairs(take.spans) do
-    if span.start <= note.start and note.start < span.finish then return true end
-  end
-  return false
-end
+local ROUNDING = 8
 
 local function identity(note)
   return ("%d %d %d %d"):format(note.pitch, note.start, note.duration, note.velocity)
 end
 
--- `sent` is the part as it was sent. Returns those of its notes to remove (the same tables), and the notes to add.
-function changes.of(take, sent, part)
-  local written = take.parts[part or 0]
-  local removed, added, unmatched = {}, {}, {}
-  if not written then return removed, added end
-  for _, note in ipairs(written) do
-    unmatched[identity(note)] = (unmatched[identity(note)] or 0) + 1
+-- In a copy at another rate or resolution, a note may have moved by a tick or two.
+local function rounded(note, sent, taken)
+  for _, own in ipairs(sent) do
+    local is_alike = own.pitch == note.pitch and own.velocity == note.velocity and not taken[own]
+    if is_alike and math.abs(own.start - note.start) <= ROUNDING then return own end
   end
-  local function match(note)
-    local count = unmatched[identity(note)] or 0
-    unmatched[identity(note)] = math.max(count - 1, 0)
-    return count > 0
-  end
+end
+
+-- Returns the tables of `sent` to remove. An added note that only nudges one of them gets that one as its `was`.
+function changes.removed(part, sent)
+  local alike, found, taken = {}, {}, {}
   for _, note in ipairs(sent) do
-    if changes.covers(take, note) and not match(note) then removed[#removed + 1] = note end
+    alike[identity(note)] = alike[identity(note)] or {}
+    table.insert(alike[identity(note)], note)
   end
-  for _, note in ipairs(written) do
-    if match(note) then added[#added + 1] = note end
+  for index, note in ipairs(part.removed) do
+    local own, added = table.remove(alike[identity(note)] or {}) or rounded(note, sent, taken), part.added[index]
+    if own then found[#found + 1], taken[own] = own, true end
+    if added and added.pitch == note.pitch then added.was = own end
   end
-  return removed, added
+  return found
 end
 
 return changes

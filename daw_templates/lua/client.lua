@@ -12,11 +12,11 @@ function client.new(link, prefix)
 end
 
 -- Returns the request's id. `on_outcome(outcome)` is called once, from a later poll() or close().
-function client:request(name, values, parts, on_outcome)
+function client:request(name, values, tracks, on_outcome)
   self.count = self.count + 1
   local id = self.prefix .. "-" .. self.count
   self.waiting[id] = { reply = reply.new(), on_outcome = on_outcome }
-  if not self.link:send(osc.frame(request.packets(id, name, values, parts))) then self.broken = true end
+  if not self.link:send(osc.frame(request.packets(id, name, values, tracks))) then self.broken = true end
   return id
 end
 

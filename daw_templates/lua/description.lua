@@ -3,30 +3,38 @@ local osc = require("osc")
 
 local description = {}
 
-local function parameter_of(arguments)
-  local parameter, choices = osc.pairs(arguments, 4), {}
-  for choice in parameter.choices:gmatch("%S+") do
-    choices[#choices + 1] = choice
+local function split(text, pattern)
+  local items = {}
+  for item in text:gmatch(pattern) do
+    items[#items + 1] = item
   end
-  parameter.name, parameter.choices = arguments[3], choices
-  if parameter.default == "" then parameter.default = nil end
-  return parameter
+  return items
 end
 
--- Takes the outcome of /describe, and returns { operations, parameters }.
--- `operations` lists { name, clip, help }. `parameters` maps an owner (an operation, a control or "common") to its
--- list of { name, kind, default, low, high, choices, help }.
+function description.find(list, name)
+  for _, entry in ipairs(list) do
+    if entry.name == name then return entry end
+  end
+end
+
+-- Takes the outcome of /describe, and returns { operations, parameters }. `operations` lists { name, title, clip,
+-- help, main }, where `main` names the controls in view at first. `parameters` maps an owner (an operation, a control
+-- or "common") to its list of { name, label, kind, default, low, high, choices, help }.
 function description.read(outcome)
   local operations, parameters = {}, {}
   for _, message in ipairs(outcome.others) do
-    local owner = message.arguments[2]
+    local owner, is_operation = message.arguments[2], message.address == "/operation"
+    local row = osc.pairs(message.arguments, is_operation and 3 or 4)
     parameters[owner] = parameters[owner] or {}
-    if message.address == "/operation" then
-      local operation = osc.pairs(message.arguments, 3)
-      operation.name, operations[#operations + 1] = owner, operation
-    elseif message.address == "/parameter" then
-      table.insert(parameters[owner], parameter_of(message.arguments))
+    if is_operation then
+      if not row.main then error("The server is older than this script. Restart it.", 0) end
+      row.name, row.main = owner, split(row.main, "%S+")
+    else
+      row.name, row.default = message.arguments[3], row.default ~= "" and row.default or nil
+      row.choices = row.kind == "choice" and split(row.choices, "%S+") or split(row.menu, "[^;]+")
+      row.is_menu = #row.choices > 0 or row.name == "style"
     end
+    table.insert(is_operation and operations or parameters[owner], row)
   end
   return { operations = operations, parameters = parameters }
 end

@@ -65,13 +65,13 @@ function osc.unframe(bytes)
   return packets, bytes:sub(position)
 end
 
--- The name value pairs from `first` on, as a table, and their names in order.
+-- The name value pairs from `first` on, as a table.
 function osc.pairs(arguments, first)
-  local fields, names = {}, {}
+  local fields = {}
   for index = first, #arguments - 1, 2 do
-    fields[arguments[index]], names[#names + 1] = arguments[index + 1], arguments[index]
+    fields[arguments[index]] = arguments[index + 1]
   end
-  return fields, names
+  return fields
 end
 
 return osc

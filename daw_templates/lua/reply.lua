@@ -1,14 +1,12 @@
 -- Gathers the messages that answer one request. Its outcome is one of
 --   { error = { code, message } }
 --   { done = fields, takes = list, others = the messages that are no part of a take }
--- A take is { number, start, finish, spans, parts, seed, key, meter, label, details }: `spans` lists { start, finish },
--- `parts` maps each part's number (from 0) to its notes, and `details` lists the other fields as { name, value }.
+-- A take is the fields of its /take, with `number`, `cue` = { from, to }, `markers` = list of { tick, name }, and
+-- `parts` = list of { track, name, role, finish, removed, added }. A `track` past those sent, from 1, is a new one.
 local osc = require("osc")
 
 local reply = {}
 reply.__index = reply
-
-local STANDARD = { start = 1, ["end"] = 1, spans = 1, parts = 1, seed = 1, key = 1, meter = 1, label = 1, pedal = 1 }
 
 function reply.new()
   return setmetatable({ chunks = {}, heads = {}, others = {} }, reply)
@@ -18,34 +16,25 @@ function reply.failure(code, message)
   return { error = { code = code, message = message } }
 end
 
--- A start may be negative: "-120-3720 7680-11520".
-function reply.spans(text)
-  local spans = {}
-  for start, finish in text:gmatch("(%-?%d+)%-(%-?%d+)") do
-    spans[#spans + 1] = { start = tonumber(start), finish = tonumber(finish) }
+function reply.markers(text)
+  local markers = {}
+  for tick, name in text:gmatch("(%-?%d+) ([^;]+)") do
+    markers[#markers + 1] = { tick = tonumber(tick), name = name }
   end
-  return spans
+  return markers
 end
 
 local function take_of(arguments)
-  local fields, names = osc.pairs(arguments, 3)
-  local take = {
-    number = arguments[2],
-    start = fields.start,
-    finish = fields["end"],
-    spans = reply.spans(fields.spans),
-    seed = fields.seed,
-    key = fields.key,
-    meter = fields.meter,
-    label = fields.label,
-    parts = {},
-    details = {},
-  }
-  for part in fields.parts:gmatch("%d+") do
-    take.parts[tonumber(part)] = {}
-  end
-  for _, name in ipairs(names) do
-    if not STANDARD[name] then table.insert(take.details, { name = name, value = fields[name] }) end
+  local take = osc.pairs(arguments, 3)
+  local numbers, name = take.parts, (take.names .. ";"):gmatch("(.-);")
+  local role, finish = take.roles:gmatch("%S+"), take.ends:gmatch("%S+")
+  local from, to = take.cue:match("(%S+) (%S+)")
+  take.number, take.finish, take.cue = arguments[2], take["end"], { from = tonumber(from), to = tonumber(to) }
+  take.markers, take.parts, take.by_track = reply.markers(take.markers), {}, {}
+  for number in numbers:gmatch("%d+") do
+    local part = { track = tonumber(number) + 1, name = name(), role = role(), finish = tonumber(finish()) }
+    part.removed, part.added = {}, {}
+    take.parts[#take.parts + 1], take.by_track[part.track] = part, part
   end
   return take
 end
@@ -69,8 +58,8 @@ function reply:finish(done)
     takes[number] = take_of(self.heads[number])
   end
   for index = 0, (done.chunks or 0) - 1 do
-    local chunk = self.chunks[index]
-    local notes = takes[chunk[3]].parts[chunk[4]]
+    local chunk, list = self.chunks[index].arguments, self.chunks[index].address == "/notes" and "added" or "removed"
+    local notes = takes[chunk[3]].by_track[chunk[4] + 1][list]
     for at = 5, #chunk, 4 do
       local pitch, start, duration, velocity = table.unpack(chunk, at, at + 3)
       notes[#notes + 1] = { pitch = pitch, start = start, duration = duration, velocity = velocity }
@@ -86,8 +75,8 @@ function reply:add(message)
     return reply.failure(arguments[2], arguments[3])
   elseif address == "/done" then
     return self:finish((osc.pairs(arguments, 2)))
-  elseif address == "/notes" then
-    self.chunks[arguments[2]] = arguments
+  elseif address == "/notes" or address == "/removed" then
+    self.chunks[arguments[2]] = message
   elseif address == "/take" then
     self.heads[arguments[2]] = arguments
   else

@@ -3,13 +3,13 @@
 import sys
 from importlib import resources
 
+from motifbridge.operations import OPERATIONS
 from motifbridge.osc import DEFAULT_PORT
 from motifbridge.osc.mailbox import mailbox_folder
 from motifbridge.perform.controls import CONTROLS
 
 from ..lua import bundle, literal, modules, quote
 from ..lua.paths import openable
-from ..offered import OPERATIONS
 
 FOLDER = "Scripts/Motifbridge"
 PANEL = "Motifbridge panel.lua"
@@ -32,9 +32,9 @@ def files(port: int = DEFAULT_PORT) -> dict[str, bytes]:
         "python": sys.executable,
         "mailbox": openable(mailbox_folder(port)),
         "relay": RELAY,
-        "operations": dict.fromkeys(OPERATIONS, True),
         "actions": [action_file(command) for command in commands],
-        "latency": {name: getattr(latency, name) for name in ("name", "kind", "help", "low", "high")},
+        "latency": {name: getattr(latency, name) for name in ("name", "kind", "help", "low", "high")}
+        | {"label": "Latency"},
     }
     own = {"installed": f"return {literal(installed)}"}
     for package in ("link", "project", "panel"):

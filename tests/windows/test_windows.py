@@ -54,9 +54,10 @@ def test_stock_lua_is_answered_through_the_mailbox_that_a_template_names(server,
     name = quote(secrets.token_hex(6))
     script = f"""
         local client, outcome = require("client").new(require("mailbox").open({folder}, {name}), {name})
-        client:request("folk", {{ bars = 4 }}, nil, function(result) outcome = result end)
+        local tracks = {{ {{ name = "Flute", chosen = true, notes = {{}} }} }}
+        client:request("folk", {{ bars = 4 }}, tracks, function(result) outcome = result end)
         return function() assert(client:poll(), "the mailbox does not open") return outcome end"""
-    assert len(wait_until(lua(bundle(script)))[b"takes"][1][b"parts"][0]) > 0
+    assert len(wait_until(lua(bundle(script)))[b"takes"][1][b"parts"][1][b"added"]) > 0
 
 
 def test_ardours_scripts_load_their_program_from_under_the_users_folder():

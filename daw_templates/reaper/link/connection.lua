@@ -41,18 +41,20 @@ function connection:try(route)
   self.client = client.new(ROUTES[route].open(unique), unique)
   self.client:request("describe", {}, nil, function(outcome)
     if outcome.error then return end
-    self.description = description.read(outcome)
-    local operations = self.description.operations
-    for index = #operations, 1, -1 do
-      if not installed.operations[operations[index].name] then table.remove(operations, index) end
+    -- A server that started just after TCP was tried is first found by mailbox, so TCP gets one more turn.
+    self.tries_again = route > 1 and self.state ~= "searching" and not self.tries_again
+    if self.tries_again then
+      self.is_switching = true
+      return
     end
+    self.description = description.read(outcome)
     self.state, self.heard_at, self.status_at, self.pause = "warming", self.now, self.now, 1
     self.listener:on_connect()
   end)
 end
 
-function connection:request(name, values, parts, on_outcome)
-  return self.client:request(name, values, parts, function(outcome)
+function connection:request(name, values, tracks, on_outcome)
+  return self.client:request(name, values, tracks, function(outcome)
     self.heard_at = self.now
     if on_outcome then on_outcome(outcome) end
   end)
@@ -99,6 +101,10 @@ function connection:tick(now)
   self.now = now
   if not self.client then
     if now >= self.retry_at then self:try(1) end
+  elseif self.is_switching then
+    self.is_switching = false
+    self:close()
+    self:try(1)
   elseif not self.client:poll() or now - self.heard_at > (self:is_open() and SILENCE_SECONDS or HELLO_SECONDS) then
     self:give_up()
   elseif self:is_open() and now >= self.status_at then

@@ -1,11 +1,12 @@
 -- The panel without its window: the connection, the commands, and the message line.
 local actions = require("actions")
 local connection = require("connection")
+local find = require("description").find
 local installed = require("installed")
 local launcher = require("launcher")
 local live = require("live")
 local settings = require("settings")
-local studio = require("studio")
+local chooser = require("take_chooser")
 local transport = require("transport")
 
 local app = {}
@@ -14,12 +15,12 @@ app.__index = app
 local LONGEST_TICK_SECONDS = 0.25
 
 local COMMANDS = {
-  ["generate"] = function(self) self.studio:generate() end,
-  ["next take"] = function(self) self.studio:step(1) end,
-  ["previous take"] = function(self) self.studio:step(-1) end,
-  ["original"] = function(self) self.studio:show(0) end,
-  ["listen"] = function(self) self.studio:listen() end,
-  ["keep"] = function(self) self.studio:keep() end,
+  ["generate"] = function(self) self.chooser:generate() end,
+  ["next take"] = function(self) self.chooser:step(1) end,
+  ["previous take"] = function(self) self.chooser:step(-1) end,
+  ["original"] = function(self) self.chooser:show(0) end,
+  ["listen"] = function(self) self.chooser:listen() end,
+  ["keep"] = function(self) self.chooser:keep() end,
   ["evolve"] = function(self) self.live:evolve() end,
   ["hold"] = function(self) self.live:toggle_hold() end,
   ["stop"] = function(self) self.live:stop("stop") end,
@@ -28,7 +29,7 @@ local COMMANDS = {
 function app.new()
   local self = setmetatable({ now = 0, ticked_at = reaper.time_precise(), message = "" }, app)
   self.connection, self.transport = connection.new(self), transport.new()
-  self.studio, self.live = studio.new(self), live.new(self)
+  self.chooser, self.live = chooser.new(self), live.new(self)
   return self
 end
 
@@ -52,11 +53,11 @@ function app:description()
 end
 
 -- Returns the request's id. `on_end()` is called after either outcome.
-function app:ask(name, values, parts, on_done, on_end)
-  self:description()
-  return self.connection:request(name, values, parts, function(outcome)
+function app:ask(name, values, tracks, on_done, on_end)
+  local operation = find(self:description().operations, name)
+  return self.connection:request(name, values, tracks, function(outcome)
     if outcome.error and outcome.error.code ~= "cancelled" then
-      self:warn(("%s: %s"):format(name, outcome.error.message))
+      self:warn(("%s: %s"):format(operation and operation.title or name, outcome.error.message))
     elseif on_done and not outcome.error then
       self:try(on_done, outcome)
     end
@@ -66,7 +67,7 @@ end
 
 -- Any other command names an operation.
 function app:run(command)
-  self:try(COMMANDS[command] or function() self.studio:generate(command) end, self)
+  self:try(COMMANDS[command] or function() self.chooser:generate(command) end, self)
 end
 
 local function named_ports()

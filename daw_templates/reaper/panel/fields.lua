@@ -5,8 +5,9 @@ local ui = require("ui")
 
 local fields = {}
 
-local NARROWEST, PAD, STEPPER = 140, 7, 18
+local NARROWEST, PAD, STEPPER = 150, 7, 18
 local MOST_STEPS, WIDEST_SLIDER, SLIDER_STEP = 256, 20, 0.05
+local OTHER = "Type another..."
 
 local dragged -- the slider that the mouse holds
 
@@ -16,17 +17,21 @@ end
 
 -- One field, whose answer is used whole, so that its commas stay.
 local function typed(field, value)
-  local ok, text = reaper.GetUserInputs("Motifbridge", 1, field.name .. ":,separator=\n,extrawidth=400", value)
+  local caption = field.parameter.label .. ":,separator=\n,extrawidth=400"
+  local ok, text = reaper.GetUserInputs("Motifbridge", 1, caption, value)
   return ok and text:match("^[ \t]*(.-)[ \t]*$") or nil
 end
 
 local function chosen(field, value)
   local choices, entries = { "", table.unpack(field.parameter.choices) }, {}
+  if field.parameter.kind == "text" then table.insert(choices, 2, OTHER) end
   for index, choice in ipairs(choices) do
     entries[index] = (choice == value and "!" or "") .. (choice == "" and "(default)" or choice)
   end
   gfx.x, gfx.y = gfx.mouse_x, gfx.mouse_y
-  return choices[gfx.showmenu(table.concat(entries, "|"))]
+  local choice = choices[gfx.showmenu(table.concat(entries, "|"))]
+  if choice == OTHER then return typed(field, value) end
+  return choice
 end
 
 local function stepped(parameter, value, by)
@@ -68,7 +73,7 @@ local function draw(field, box, on_change)
     -- Flipped back, it follows the clip again.
     on_click = function() change(flipped == default and "" or flipped) end
     shown, value = is_on and "on" or "off", is_on and "1" or ""
-  elseif kind == "choice" then
+  elseif parameter.is_menu then
     on_click = function() change(chosen(field, value)) end
   elseif kind == "float" and parameter.high - parameter.low <= WIDEST_SLIDER then
     local share = ((tonumber(shown or "") or parameter.low) - parameter.low) / (parameter.high - parameter.low)
@@ -82,10 +87,11 @@ local function draw(field, box, on_change)
       if ui.hovers(stepper) then on_click = function() change(stepped(parameter, value, by)) end end
     end
   end
-  ui.text(field.name, inside, "dim")
-  local name_width = ui.width(field.name) + PAD
+  ui.text(parameter.label, inside, "dim")
+  local name_width = ui.width(parameter.label) + PAD
   inside.x, inside.w = inside.x + name_width, inside.w - name_width
-  ui.text(shown or "auto", inside, value ~= "" and "accent" or shown and "text" or "faint", field.wide and 0 or 1)
+  local color = value ~= "" and "accent" or shown and "text" or "faint"
+  ui.text(shown or field.wide and "what you want, in words" or "auto", inside, color, field.wide and 0 or 1)
 
   if hovers and ui.mouse.pressed then ui.clicked = on_click end
   if hovers and ui.mouse.right_pressed then ui.clicked = function() change("") end end

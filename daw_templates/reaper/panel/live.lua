@@ -2,6 +2,7 @@
 local asking = require("asking")
 local clip = require("clip")
 local editing = require("editing")
+local find = require("description").find
 local routing = require("routing")
 local selection = require("selection")
 local settings = require("settings")
@@ -10,10 +11,11 @@ local live = {}
 live.__index = live
 
 local LOOP_SLOT, ANSWER_SLOT = 1, 2
+local CLEARED = { hold = "0", gap = "auto", type = "off" }
 local GAP_SECONDS = 0.5 -- between looks at the time selection
 
 function live.new(app)
-  return setmetatable({ app = app, gap_due = 0 }, live)
+  return setmetatable({ app = app, gap_due = 0, muted = {} }, live)
 end
 
 function live:ports()
@@ -35,30 +37,33 @@ function live:wire()
   local track, found = routing.wire(chosen, self:ports())
   local name = editing.track_name(track)
   if found then return self.app:say(('"%s" now listens to the server.'):format(name)) end
-  self.app:warn(('"%s" listens to all MIDI inputs. Enable the server\'s port in Preferences.'):format(name))
+  self.app:warn(('"%s" listens to all MIDI inputs. Enable the server\'s port in Preferences.'):format(name)
+    .. (reaper.GetOS() == "Other" and " REAPER lists it under JACK or PipeWire, but not under ALSA." or ""))
 end
 
--- The item is silent while the server plays in its place.
+-- The items are silent while the server plays in their place.
 function live:set_loop(job)
-  local muted = self.muted
-  if muted and reaper.ValidatePtr2(0, muted.project, "ReaProject*") then
-    if reaper.ValidatePtr2(muted.project, muted.item, "MediaItem*") then
-      reaper.SetMediaItemInfo_Value(muted.item, "B_MUTE", 0)
+  for item, project in pairs(self.muted) do
+    if reaper.ValidatePtr2(0, project, "ReaProject*") and reaper.ValidatePtr2(project, item, "MediaItem*") then
+      reaper.SetMediaItemInfo_Value(item, "B_MUTE", 0)
     end
   end
-  self.loop, self.muted = job, nil
-  local take = job and clip.take_by_guid(job.clip.guid)
-  local item = take and reaper.GetMediaItemTake_Item(take)
-  if item and reaper.GetMediaItemInfo_Value(item, "B_MUTE") == 0 then
-    reaper.SetMediaItemInfo_Value(item, "B_MUTE", 1)
-    self.muted = { project = clip.project(), item = item }
+  self.loop, self.muted = job, {}
+  for _, read in ipairs(job and job.clips or {}) do
+    local take = clip.take_by_guid(read.guid)
+    local item = take and reaper.GetMediaItemTake_Item(take)
+    if item and reaper.GetMediaItemInfo_Value(item, "B_MUTE") == 0 then
+      reaper.SetMediaItemInfo_Value(item, "B_MUTE", 1)
+      self.muted[item] = clip.project()
+    end
   end
   reaper.UpdateArrange()
 end
 
 function live:start(job)
-  job.facts.slot, job.facts.channel = LOOP_SLOT, job.channel > 0 and job.channel + 1 or nil
-  self.app:ask("evolve", asking.values(self.app:description(), "evolve", job.facts), job.parts, function()
+  local channel = job.clips[1].channel or 0
+  job.facts.slot, job.facts.channel = LOOP_SLOT, not job.clips[2] and channel > 0 and channel + 1 or nil
+  self.app:ask("evolve", asking.values(self.app:description(), "evolve", job.facts), job.tracks, function()
     self:set_loop(job)
     self:say_where("The loop evolves")
   end)
@@ -68,19 +73,19 @@ function live:evolve()
   self:start(asking.job("evolve", "needed"))
 end
 
--- /steer cannot take a value back, nor change the routing, so those start the loop again.
+-- /steer cannot change the routing, nor take a number back, so those start the loop again.
 function live:on_change(control)
   local value, steering = settings.get(control.owner, control.name), self.app:description().parameters.steer
   if control.owner == "respond" and self.responding then return self:respond(true) end
   if control.owner ~= "evolve" or not self.loop then return end
-  if control.parameter.kind == "flag" and value == "" then value = "0" end
-  if value == "" or not asking.find(steering, control.name) then return self:start(self.loop) end
+  value = value == "" and CLEARED[control.name] or value
+  if value == "" or not find(steering, control.name) then return self:start(self.loop) end
   self.app:ask("steer", { slot = LOOP_SLOT, [control.name] = value })
 end
 
 function live:toggle_hold()
   settings.set("evolve", "hold", settings.is_on("evolve", "hold") and "0" or "1")
-  self:on_change(asking.find(asking.controls(self.app:description(), "evolve"), "hold"))
+  self:on_change(find(asking.controls(self.app:description(), "evolve"), "hold"))
 end
 
 function live:original()
@@ -88,13 +93,14 @@ function live:original()
 end
 
 function live:keep(slot, job)
-  job.id = self.app:ask("keep", { slot = slot }, nil, function(outcome) self.app.studio:deliver(job, outcome.takes) end)
+  local function deliver(outcome) self.app.chooser:deliver(job, outcome.takes) end
+  job.id = self.app:ask("keep", { slot = slot, edits = job.is_read and "sent" or "new" }, nil, deliver)
 end
 
 function live:keep_loop()
   local loop = self.loop or error("No loop is evolving.", 0)
   local job = asking.blank_job("keep loop")
-  if loop.clip.guid then job.clip, job.fingerprint, job.channel = loop.clip, loop.fingerprint, loop.channel end
+  if loop.clips[1].guid then job.clips, job.origin, job.is_read = loop.clips, loop.origin, true end
   self:keep(LOOP_SLOT, job)
 end
 
@@ -132,13 +138,13 @@ end
 -- The bars being rewritten follow the time selection, unless the user typed some or varies the whole motif.
 function live:tick(now)
   local loop = self.loop
-  if not loop or not loop.clip.guid or now < self.gap_due or loop.clip.project ~= clip.project() then return end
+  if not loop or not loop.clips[1].guid or now < self.gap_due or loop.clips[1].project ~= clip.project() then return end
   self.gap_due = now + GAP_SECONDS
-  local gap = asking.gap(loop.clip)
-  if not gap or gap == loop.facts.gap then return end
-  loop.facts.gap = gap
+  local selected = asking.selection(loop.origin)
+  if not selected or selected == loop.facts.selection then return end
+  loop.facts.selection = selected
   if settings.get("evolve", "gap") == "" and settings.get("evolve", "type") == "" then
-    self.app:ask("steer", { slot = LOOP_SLOT, gap = gap })
+    self.app:ask("steer", { slot = LOOP_SLOT, selection = selected })
   end
 end
 

@@ -26,13 +26,14 @@ end
 
 -- `lines` are the clip's bar lines, and `playhead` is in QN or nil. Returns true when a drag has chosen bars.
 function roll.draw(box, read, lines, playhead, help)
-  local from, to = math.min(read.start, read.origin), lines[#lines]
+  local from, to = math.min(read.start, lines[1]), lines[#lines]
   local function x_at(qn)
     return box.x + box.w * (qn - from) / math.max(to - from, bars.SLACK)
   end
   ui.box("well", box)
-  local first, last = bars.selected(lines)
-  if first then ui.fill("tint", x_at(lines[first]), box.y, x_at(lines[last + 1]) - x_at(lines[first]), box.h) end
+  local first, last = bars.time_selection()
+  first, last = math.max(first or to, from), math.min(last or to, to)
+  if first < last then ui.fill("tint", x_at(first), box.y, x_at(last) - x_at(first), box.h) end
   local under_mouse, every = 1, math.ceil(28 * (#lines - 1) / box.w)
   for bar = 1, #lines - 1 do
     local x = x_at(lines[bar])

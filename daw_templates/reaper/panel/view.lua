@@ -1,7 +1,7 @@
 -- Lays out the window: the cards stand side by side in a wide docker, and stacked in a narrow one.
 local cards = require("cards")
+local selected_clip = require("selected_clip")
 local settings = require("settings")
-local shown = require("shown")
 local ui = require("ui")
 
 local view = {}
@@ -25,12 +25,16 @@ local function header(app, width)
   ui.box("bar", box)
   local dock = math.floor(gfx.dock(-1))
   local buttons = { { label = dock & 1 == 1 and "Undock" or "Dock", run = function() gfx.dock(dock ~ 1) end } }
+  local function fold(name, label, help)
+    local is_open = settings.is_on("setup", name)
+    local function flip() settings.set("setup", name, is_open and "0" or "1") end
+    return { label = label, help = help, on = is_open, run = flip }
+  end
+  buttons[2] = fold("live", "Live", "Show the controls for playing live, and the MIDI ports.")
   if connection.state == "absent" then
-    buttons[2] = { label = "Start server", primary = true, run = function() app:start_server() end }
+    buttons[3] = { label = "Start server", primary = true, run = function() app:start_server() end }
   elseif connection:is_open() then
-    local more = settings.is_on("setup", "more")
-    local function fold() settings.set("setup", "more", more and "0" or "1") end
-    buttons[2] = { label = "More", help = "Show every control.", on = more, run = fold }
+    buttons[3] = fold("more", "More", "Show every control.")
   end
   local right = width - MARGIN
   for _, button in ipairs(buttons) do
@@ -50,23 +54,20 @@ local function body(app, box)
   ui.focus(box)
   ui.box("window", box)
   scroll = math.max(0, math.min(scroll - ui.mouse.wheel * WHEEL_POINTS, content_height - box.h))
-  local count = math.max(1, math.min((box.w - 2 * MARGIN + CARD_GAP) // (CARD_WIDTH + CARD_GAP), 3))
+  local is_live = settings.is_on("setup", "live") or app.live.loop or app.live.responding
+  local count = math.max(1, math.min((box.w - 2 * MARGIN + CARD_GAP) // (CARD_WIDTH + CARD_GAP), is_live and 3 or 2))
   local width, columns = (box.w - 2 * MARGIN + CARD_GAP) / count - CARD_GAP, {}
   for index = 1, count do
     columns[index] = { x = MARGIN + (index - 1) * (width + CARD_GAP), y = box.y + 6 - scroll, w = width }
   end
-  if count == 3 then -- the middle card has the most controls, and takes room from the first
-    local spare = math.min(width - CARD_WIDTH, width / 4)
-    columns[1].w, columns[2].x, columns[2].w = width - spare, columns[2].x - spare, width + spare
-  end
-  local selected = shown.read()
-  cards.clip(columns[1], app, selected, count == 3 and math.max(60, math.min(box.h - 130, 200)) or 96)
+  local selected = selected_clip.read()
   local function column_for(index)
     if not columns[index] then columns[1].y = columns[1].y + CARD_GAP - ui.GAP end
     return columns[index] or columns[1]
   end
-  if app.connection:is_open() then cards.generate(column_for(2), app, selected) end
-  cards.live(column_for(3), app, selected)
+  if app.connection:is_open() then cards.generate(columns[1], app, selected) end
+  cards.clip(column_for(2), app, selected, count > 1 and math.max(60, math.min(box.h - 150, 200)) or 140)
+  if is_live then cards.live(column_for(3), app, selected) end
   content_height = 0
   for _, column in ipairs(columns) do
     content_height = math.max(content_height, column.y + scroll - box.y)

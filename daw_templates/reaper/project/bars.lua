@@ -76,16 +76,4 @@ function bars.select(start, finish)
   reaper.GetSet_LoopTimeRange2(0, true, false, bars.seconds(start), bars.seconds(finish), false)
 end
 
--- The first and last of these bars, from 1, that the time selection covers. A slight overshoot takes in no bar.
-function bars.selected(lines)
-  local start, finish = bars.time_selection()
-  if not start then return end
-  local first, last
-  for bar = 1, #lines - 1 do
-    local shared = math.min(finish, lines[bar + 1]) - math.max(start, lines[bar])
-    if shared > math.min(0.25, (finish - start) / 2 - bars.SLACK) then first, last = first or bar, bar end
-  end
-  return first, last
-end
-
 return bars

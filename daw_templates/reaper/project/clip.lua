@@ -1,10 +1,11 @@
 -- An item as the server should see it: what is heard, in ticks from a bar line.
--- A clip is { project, track, guid, start, finish, origin, notes, channel, drums }; `origin` is bar 1, in QN.
+-- A clip is { project, track, guid, start, finish, origin, notes, channel }; `origin` is its notes' tick 0, in QN.
 -- A blank clip has no `guid`: it is a place for a new item.
 local bars = require("bars")
+local request = require("request")
 local source = require("source")
 
-local clip = { DRUM_CHANNEL = 9 }
+local clip = {}
 
 local PITCH_NAMES = { "C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B" }
 local MODES = { -- by REAPER's mask: bit n is n semitones above the root
@@ -48,7 +49,7 @@ function clip.transposition(take)
   return bars.round(reaper.GetMediaItemTakeInfo_Value(take, "D_PITCH"))
 end
 
--- Every note of the source, muted and hidden ones too, in PPQ.
+-- Every note of the source, muted and hidden ones too, and then the pedal's presses, in PPQ.
 function clip.stored_notes(take)
   local notes = {}
   for index = 0, select(2, reaper.MIDI_CountEvts(take)) - 1 do
@@ -57,10 +58,11 @@ function clip.stored_notes(take)
       select(2, reaper.MIDI_GetNote(take, index))
     notes[index + 1] = note
   end
-  return notes
+  return source.add_presses(take, notes)
 end
 
 -- The notes heard from `start` to `finish`, with loops unrolled. Each knows the `stored` note that it comes from.
+-- A muted one has velocity 0.
 function clip.heard_notes(take, start, finish, origin)
   local notes, stored_notes, transposition = {}, clip.stored_notes(take), clip.transposition(take)
   local function tick(ppq)
@@ -69,14 +71,15 @@ function clip.heard_notes(take, start, finish, origin)
   for _, pass in ipairs(source.passes(take, start, finish)) do
     for _, stored in ipairs(stored_notes) do
       local on, off = math.max(stored.on + pass.shift, pass.first), math.min(stored.off + pass.shift, pass.last)
-      local pitch = stored.pitch + transposition
-      if on < off and not stored.muted and pitch >= 0 and pitch <= 127 then
+      local pitch = stored.pitch + (stored.index and transposition or 0)
+      if on < off and (pitch >= 0 and pitch <= 127 or not stored.index) then
         local duration = math.max(tick(off) - tick(on), 1)
         table.insert(notes, {
           pitch = pitch,
           start = tick(on),
           duration = duration,
-          velocity = stored.velocity,
+          velocity = stored.muted and 0 or stored.velocity,
+          channel = stored.channel,
           stored = stored,
         })
       end
@@ -85,30 +88,12 @@ function clip.heard_notes(take, start, finish, origin)
   return notes
 end
 
--- An item that starts in the second half of a bar starts with a pickup.
-local function origin_of(start, finish)
-  local before, after = bars.around(start)
-  return start > (before + after) / 2 - bars.SLACK and finish > after + bars.SLACK and after or before
-end
-
-local function usual_channel(notes)
-  local counts, usual = { [0] = 0 }, 0
-  for _, note in ipairs(notes) do
-    local channel = note.stored.channel
-    counts[channel] = (counts[channel] or 0) + 1
-    if counts[channel] > counts[usual] then usual = channel end
-  end
-  return usual, counts[usual]
-end
-
--- `finish` stands in for the item's own, if given.
-function clip.read(take, finish)
+-- `finish` and `origin` stand in for the item's own, if given.
+function clip.read(take, finish, origin)
   local item = reaper.GetMediaItemTake_Item(take)
   local start, item_finish = clip.edges(item)
-  finish = finish or item_finish
-  local origin = origin_of(start, finish)
+  finish, origin = finish or item_finish, origin or bars.around(start)
   local notes = clip.heard_notes(take, start, finish, origin)
-  local channel, count = usual_channel(notes)
   return {
     project = clip.project(),
     track = reaper.GetMediaItem_Track(item),
@@ -117,8 +102,7 @@ function clip.read(take, finish)
     finish = finish,
     origin = origin,
     notes = notes,
-    channel = channel,
-    drums = channel == clip.DRUM_CHANNEL and count == #notes,
+    channel = request.usual_channel(notes),
   }
 end
 

@@ -1,14 +1,15 @@
--- The takes of one request, in their item: showing one, keeping one, going back.
+-- The takes of one request, in all their items: showing one, keeping one, going back.
 -- A result is { item, takes = records in order, original = a take or nil, shown = an index; 0 is the original }.
 local clip = require("clip")
 local editing = require("editing")
+local markers = require("markers")
 local records = require("records")
 local source = require("source")
 
 local results = {}
 
 -- The newest result that this take belongs to, as one of its takes or as its original.
-function results.around(take)
+function results.around(take, is_partner)
   local item, guid = reaper.GetMediaItemTake_Item(take), clip.guid(take)
   local all, request = records.of_item(item), nil
   for _, record in ipairs(all) do
@@ -24,32 +25,52 @@ function results.around(take)
     if record.guid == guid then result.shown = index end
   end
   result.original = clip.take_by_guid(result.takes[1].original)
+  -- A new part has no original, so the way back is through an item that has.
+  for _, partner in ipairs(result.original and {} or records.partners(result.takes[result.shown])) do
+    local original = partner.request == request and not is_partner and clip.take_by_guid(partner.original)
+    local lead = original and results.around(reaper.GetActiveTake(partner.item) or original, true)
+    if lead and lead.takes[1].request == request then return lead end
+  end
   return result
 end
 
--- The second voice that belongs with `take` sounds, and the item's others do not.
-local function show_voice(item, take)
+-- The new parts that came with any of the item's takes.
+function results.new_parts(item)
+  local items = {}
   for _, record in ipairs(records.of_item(item)) do
-    local voice = clip.take_by_guid(record.voice)
-    if voice then reaper.SetMediaItemInfo_Value(reaper.GetMediaItemTake_Item(voice), "B_MUTE", 1) end
+    for _, partner in ipairs(records.partners(record)) do
+      if partner.original == "" then items[partner.item] = true end
+    end
   end
-  local voice = clip.take_by_guid((records.read(take) or {}).voice)
-  if voice then
-    reaper.SetActiveTake(voice)
-    reaper.SetMediaItemInfo_Value(reaper.GetMediaItemTake_Item(voice), "B_MUTE", 0)
-  end
+  return items
 end
 
-function results.show(result, index)
-  local record = result.takes[index]
-  local take = record and record.take or result.original
-  if not take then error("These takes have no original in this item.", 0) end
-  if records.explain_length(result.item) then
-    editing.set_length(result.item, record and record.length or result.takes[1].before)
-  end
+-- The record's own take, or else its original.
+local function activate(record, is_own)
+  local take = is_own and record.take or clip.take_by_guid(record.original)
+  local length = is_own and record.length or record.before
+  if not take then return end
+  if records.explain_length(record.item) then editing.set_length(record.item, length) end
   reaper.SetActiveTake(take)
-  show_voice(result.item, take)
-  reaper.UpdateItemInProject(result.item)
+  reaper.UpdateItemInProject(record.item)
+end
+
+-- The take's partners change with it. Of the new parts, only its own sound.
+function results.show(result, index)
+  local record, first = result.takes[index], result.takes[1]
+  if not record and not result.original then error("These takes have no original in this item.", 0) end
+  activate(record or first, record)
+  for _, partner in ipairs(records.partners(record or first)) do
+    if partner.request == first.request then activate(partner, record) end
+  end
+  local sounding = {}
+  for _, partner in ipairs(records.partners(record or records.read(result.original))) do
+    sounding[partner.item] = true
+  end
+  for item in pairs(results.new_parts(result.item)) do
+    reaper.SetMediaItemInfo_Value(item, "B_MUTE", sounding[item] and 0 or 1)
+  end
+  markers.show(first.markers, record)
   reaper.UpdateArrange()
 end
 
@@ -58,36 +79,38 @@ function results.step(result, by)
   results.show(result, first + (result.shown - first + by) % (#result.takes + 1 - first))
 end
 
-local function is_as_written(take)
-  local record = records.read(take)
-  return record and record.checksum == source.checksum(take)
-end
-
--- Not a take that the user has edited, or that later takes came from. Its second voice goes too, if no other has it.
-local function remove(item, record)
-  local voice = clip.take_by_guid(record.voice)
-  for _, other in ipairs(records.of_item(item)) do
-    if other.original == record.guid then return false end
-    if other.voice == record.voice and other.guid ~= record.guid then voice = nil end
+-- With its partners; but not if the user has edited any of them, or later takes came from one.
+local function remove(record)
+  local group = { record }
+  for _, partner in ipairs(records.partners(record)) do
+    group[#group + 1] = partner.request == record.request and partner or nil
   end
-  if not is_as_written(record.take) or voice and not is_as_written(voice) then return false end
-  local removed = editing.delete_take(record.take)
-  if removed and voice then editing.delete_take(voice) end
+  for _, member in ipairs(group) do
+    if member.checksum ~= source.checksum(member.take) then return false end
+    for _, other in ipairs(records.of_item(member.item)) do
+      if other.original == member.guid then return false end
+    end
+  end
+  local removed = true
+  for _, member in ipairs(group) do
+    removed = removed and editing.delete_take(member.take)
+  end
   return removed
 end
 
 -- Removes the result's takes other than `index`, and returns how many had to stay. The original always stays.
 function results.keep(result, index)
   return editing.undoable(index > 0 and "keep take" or "discard takes", function()
-    local kept = index > 0 and result.takes[index].take or result.original
-    if kept then results.show(result, index) end
-    local stayed = 0
-    for other, record in ipairs(result.takes) do
-      if other ~= index and not remove(result.item, record) then stayed = stayed + 1 end
+    if index > 0 or result.original then results.show(result, index) end
+    local active, stayed = { reaper.GetActiveTake(result.item) }, 0
+    for _, partner in ipairs(records.partners(result.takes[math.max(index, 1)])) do
+      active[#active + 1] = reaper.GetActiveTake(partner.item)
     end
-    if kept then
-      reaper.SetActiveTake(kept)
-      show_voice(result.item, kept)
+    for other, record in ipairs(result.takes) do
+      if other ~= index and not remove(record) then stayed = stayed + 1 end
+    end
+    for _, take in ipairs(active) do -- deleting a take makes its neighbour the active one
+      if reaper.ValidatePtr2(0, take, "MediaItem_Take*") then reaper.SetActiveTake(take) end
     end
     return stayed
   end)

@@ -1,10 +1,8 @@
--- What the user's selection means: which item is the clip, where a new one would go, and which tracks are context.
+-- What is selected: the items to work on, where a new one would go, and the tracks to listen to.
 local bars = require("bars")
 local clip = require("clip")
 
 local selection = {}
-
-local MOST_CONTEXT_TRACKS = 63
 
 function selection.items()
   local items = {}
@@ -31,48 +29,47 @@ function selection.take()
   return best
 end
 
+-- That one, and then one selected MIDI item from each other track.
+function selection.takes()
+  local takes = { selection.take() }
+  local seen = { [takes[1] and reaper.GetMediaItem_Track(reaper.GetMediaItemTake_Item(takes[1])) or false] = true }
+  for _, item in ipairs(selection.items()) do
+    local track, take = reaper.GetMediaItem_Track(item), clip.midi_take(item)
+    if take and not seen[track] then takes[#takes + 1], seen[track] = take, true end
+  end
+  return takes
+end
+
 -- On the first selected track, at the time selection or else the edit cursor.
 function selection.blank()
   return clip.blank(reaper.GetSelectedTrack(0, 0), bars.time_selection() or bars.qn(reaper.GetCursorPositionEx(0)))
 end
 
--- The tracks, other than `own`, that are selected or have a selected item.
-function selection.other_tracks(own)
-  local tracks, seen = {}, { [own or false] = true }
-  local function add(track)
-    if not seen[track] then tracks[#tracks + 1], seen[track] = track, true end
+-- The selected tracks that hold none of these clips.
+function selection.other_tracks(clips)
+  local tracks, seen = {}, {}
+  for _, read in ipairs(clips) do
+    seen[read.track or false] = true
   end
   for index = 0, reaper.CountSelectedTracks(0) - 1 do
-    add(reaper.GetSelectedTrack(0, index))
-  end
-  for _, item in ipairs(selection.items()) do
-    add(reaper.GetMediaItem_Track(item))
+    local track = reaper.GetSelectedTrack(0, index)
+    tracks[#tracks + 1] = not seen[track] and track or nil
   end
   return tracks
 end
 
-local function pitched_notes(track, from, to, origin)
+-- What a track plays, in ticks from `from`.
+function selection.heard(track, from, to)
   local notes = {}
   for index = 0, reaper.CountTrackMediaItems(track) - 1 do
     local item = reaper.GetTrackMediaItem(track, index)
     local take, start, finish = clip.midi_take(item), clip.edges(item)
     if take and start < to and finish > from and reaper.GetMediaItemInfo_Value(item, "B_MUTE") == 0 then
-      for _, note in ipairs(clip.heard_notes(take, math.max(start, from), math.min(finish, to), origin)) do
-        if note.stored.channel ~= clip.DRUM_CHANNEL then notes[#notes + 1] = note end
-      end
+      local heard = clip.heard_notes(take, math.max(start, from), math.min(finish, to), from)
+      table.move(heard, 1, #heard, #notes + 1, notes)
     end
   end
   return notes
-end
-
--- One part for each other track that has notes from the clip's start to `finish`. Drums would be taken for harmony.
-function selection.context(read, finish)
-  local parts = {}
-  for _, track in ipairs(selection.other_tracks(read.track)) do
-    local notes = pitched_notes(track, math.min(read.start, read.origin), finish, read.origin)
-    if #notes > 0 and #parts < MOST_CONTEXT_TRACKS then parts[#parts + 1] = notes end
-  end
-  return parts
 end
 
 return selection

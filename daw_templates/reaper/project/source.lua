@@ -1,10 +1,11 @@
 -- A take's MIDI source as raw events, in the source's own ticks (PPQ), and how a looped item repeats it.
 local bars = require("bars")
+local PEDAL = require("request").PEDAL
 
 local source = {}
 
 local EVENT = "i4Bs4" -- ticks since the last event, flags, message
-local SELECTED = 1
+local SELECTED, SUSTAIN = 1, 64
 
 function source.ppq(take, qn)
   return bars.round(reaper.MIDI_GetPPQPosFromProjQN(take, qn))
@@ -21,6 +22,59 @@ local function events_of(take)
     events[#events + 1] = { ppq = ppq, flags = flags, message = message, order = #events + 1 }
   end
   return events, table.remove(events)
+end
+
+-- In order of position, and then of `order`.
+local function store(take, events, marker)
+  table.sort(events, function(a, b) return a.ppq < b.ppq or a.ppq == b.ppq and a.order < b.order end)
+  events[#events + 1] = marker
+  local packed, previous = {}, 0
+  for index, event in ipairs(events) do
+    packed[index], previous = string.pack(EVENT, event.ppq - previous, event.flags, event.message), event.ppq
+  end
+  reaper.MIDI_SetAllEvts(take, table.concat(packed))
+  reaper.MIDI_Sort(take)
+end
+
+-- The channel of a sustain pedal's event, and whether it goes down.
+local function pedal_of(event)
+  local status, controller, value = event.message:byte(1, 3)
+  if #event.message == 3 and status & 0xF0 == 0xB0 and controller == SUSTAIN then return status & 0x0F, value >= 64 end
+end
+
+function source.add_presses(take, notes)
+  local press
+  for _, event in ipairs((events_of(take))) do
+    local channel, is_down = pedal_of(event)
+    if is_down then
+      press = press or { pitch = PEDAL, velocity = 127, channel = channel, on = event.ppq }
+    elseif press and channel == press.channel then
+      press.off, notes[#notes + 1] = event.ppq, press
+      press = nil
+    end
+  end
+  return notes
+end
+
+-- Takes out some presses of the pedal, and puts in others.
+function source.repedal(take, removed, added)
+  local events, marker = events_of(take)
+  local kept = {}
+  for _, event in ipairs(events) do
+    local channel, is_down = pedal_of(event)
+    local stays = true
+    for _, press in ipairs(channel and removed or {}) do
+      local edge = is_down and press.off or press.on -- where a neighbouring press may start or end
+      stays = stays and (event.ppq < press.on or event.ppq > press.off or event.ppq == edge)
+    end
+    kept[#kept + 1] = stays and event or nil
+  end
+  for _, press in ipairs(added) do
+    local head = string.char(0xB0 | press.channel, SUSTAIN)
+    kept[#kept + 1] = { ppq = press.on, flags = 0, message = head .. "\127", order = math.huge }
+    kept[#kept + 1] = { ppq = press.off, flags = 0, message = head .. "\0", order = 0 }
+  end
+  store(take, kept, marker)
 end
 
 -- Changes with any edit, but not with the selection.
@@ -92,15 +146,8 @@ function source.lay_out(take, target, start, finish, ending)
       laid[#laid + 1] = { ppq = ppq, flags = event.flags, message = event.message, order = order }
     end)
   end
-  table.sort(laid, function(a, b) return a.ppq < b.ppq or a.ppq == b.ppq and a.order < b.order end)
   marker.ppq = source.ppq(target, ending)
-  laid[#laid + 1] = marker
-  local packed, previous = {}, 0
-  for index, event in ipairs(laid) do
-    packed[index], previous = string.pack(EVENT, event.ppq - previous, event.flags, event.message), event.ppq
-  end
-  reaper.MIDI_SetAllEvts(target, table.concat(packed))
-  reaper.MIDI_Sort(target)
+  store(target, laid, marker)
 end
 
 return source

@@ -58,6 +58,38 @@ function rig.add_region(name, at, length, notes, trimmed)
   region:set_start(rig.at(trimmed or 0))
 end
 
+local function sustain(region, create)
+  return region:to_midiregion():control(Evoral.Parameter(ARDOUR.AutomationType.MidiCCAutomation, 0, 64), create)
+end
+
+function rig.add_pedal(track, events)
+  for _, event in ipairs(events) do
+    sustain(rig.region(track, track), true):list():add(rig.at(event[1]), event[2], false, false)
+  end
+end
+
+function rig.pedal(region)
+  local found, control = {}, sustain(region, false)
+  for index, event in ipairs(control:isnil() and {} or control:list():events():table()) do
+    found[index] = { event.when:ticks(), event.value }
+  end
+  return found
+end
+
+function rig.track_names()
+  local names = {}
+  for index, route in ipairs(Session:get_tracks():table()) do names[index] = route:name() end
+  return names
+end
+
+function rig.markers()
+  local found = {}
+  for _, location in ipairs(Session:locations():list():table()) do
+    if location:is_range_marker() then table.insert(found, { location:start():ticks(), location:name() }) end
+  end
+  return found
+end
+
 -- What each region of a track holds between its edges, on the timeline.
 function rig.regions(track)
   local found = {}
@@ -73,6 +105,7 @@ function rig.regions(track)
     local file = region:source(0):to_filesource():path()
     table.insert(found, {
       name = region:name(), muted = region:muted(), from = from, to = to, notes = notes, file = file,
+      pedal = rig.pedal(region),
     })
   end
   return found
@@ -107,14 +140,16 @@ local function fill_in(title, widgets)
     assert(type(widget.title) == "string")
     if widget.type == "label" then labels[#labels + 1] = widget.title else result[widget.key] = default_of(widget) end
   end
-  table.insert(rig.shown, { title = title, defaults = result, text = table.concat(labels, "\n") })
+  table.insert(rig.shown, { title = title, widgets = widgets, defaults = result, text = table.concat(labels, "\n") })
   if not given then return nil end
   local answered = {}
   for key, value in pairs(result) do answered[key] = value end
+  local folded = {}
   for key, value in pairs(given) do
-    assert(result[key] ~= nil, "the dialog has no " .. key)
-    answered[key] = value
+    assert(result[key] ~= nil or result.more ~= nil, "the dialog has no " .. key)
+    if result[key] == nil then folded[key], answered.more = value, true else answered[key] = value end
   end
+  if answered.more then table.insert(rig.answers, 1, folded) return answered end
   if rig.on_ok then rig.on_ok() end
   return answered
 end

@@ -53,6 +53,12 @@ class Ardour:
     def regions(self, track):
         return {region["name"]: region | {"notes": sorted(region["notes"])} for region in self.call("regions", track)}
 
+    def band(self, at, bars):
+        """What sounds in those bars, by track."""
+        heard = {name: self.sounding(name) for name in self.call("track_names")}
+        heard = {name: [n for n in notes if at - 240 <= n[1] < at + bars * BAR] for name, notes in heard.items()}
+        return {name: notes for name, notes in heard.items() if notes}
+
     def sounding(self, track):
         return sorted(note for region in self.call("regions", track) if not region["muted"] for note in region["notes"])
 
@@ -62,8 +68,8 @@ def placed(notes, at=0, channel=0):
     return sorted([note.pitch, at + 2 * note.start, 2 * note.duration, note.velocity, channel] for note in notes)
 
 
-def install(home, port):
-    for relative, data in files(port).items():
+def install(home, port, build=files):
+    for relative, data in build(port).items():
         path = home / ".config" / "ardour7" / relative
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)

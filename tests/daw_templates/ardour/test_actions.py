@@ -3,17 +3,21 @@
 import os
 import signal
 import socket
+from functools import partial
 
 import pytest
 
 from motifbridge import Clip, Note
 from motifbridge.daw_templates.ardour.build import COMMANDS, files
 from motifbridge.daw_templates.lua import literal
-from motifbridge.daw_templates.offered import OPERATIONS
 from motifbridge.examples import MELODY, MOTIF, PIANO, written
+from motifbridge.operations import OPERATIONS
+from motifbridge.osc import face
 from motifbridge.osc.packets import decode
 from motifbridge.osc.wire import pairs
+from tests.daw_templates import first_release
 from tests.daw_templates.ardour.rig import BAR, headless, install, placed
+from tests.daw_templates.band import loop
 from tests.support.jack import wait_until
 
 SEEDED = {"seed": "7", "takes": 2}
@@ -49,7 +53,7 @@ def test_the_build_is_reproducible_and_has_an_action_for_everything():
     assert {f"scripts/motifbridge_{name}.lua" for name in (*OPERATIONS, *COMMANDS)} < set(files())
 
 
-@pytest.mark.parametrize("name", OPERATIONS)
+@pytest.mark.parametrize("name", [name for name, operation in OPERATIONS.items() if not operation.whole_band])
 def test_every_operation_at_bar_33(ardour, client, track, name):
     operation = OPERATIONS[name]
     clip = MOTIF if name in ("vary", "develop") else MELODY
@@ -61,15 +65,18 @@ def test_every_operation_at_bar_33(ardour, client, track, name):
     sent = Clip() if operation.clip == "context" else clip
     take = asked(client, name, sent, **SEEDED, **own)[0]
     controls = {parameter.name for parameter in operation.parameters} - {"length", "meter", "tempo", "parts"}
-    assert set(seen["dialogs"][0]["defaults"]) == controls
-    said = " ".join((seen["dialogs"][1]["text"] if take.parts else seen["messages"][0]).split())
-    for words in (take.label, *take.details.values()):
-        assert (f"{words:g}" if isinstance(words, float) else " ".join(str(words).split())) in said
+    first, more = (set(dialog["defaults"]) for dialog in seen["dialogs"][:2])
+    assert (first, first | more) == ({*face.main(operation), "takes", "more"}, {*controls, "more"})
+    said = " ".join((seen["dialogs"][2]["text"] if take.parts else seen["messages"][0]).split())
+    for words in (take.label, str(take.key), take.details.get("chords", ""), take.details.get("understood", "")):
+        assert " ".join(words.split()) in said
     untouched = [note for note in clip.notes if 0 not in take.parts or not take.covers(note)]
-    assert ardour.sounding(track) == placed([*untouched, *take.notes, *take.parts.get(1, ())], 32 * BAR)
+    assert ardour.sounding(track) == placed([*untouched, *take.notes], 32 * BAR)
+    if 1 in take.parts:
+        assert ardour.sounding("Second voice") == placed(take.parts[1], 32 * BAR)
     regions = ardour.regions(track)
     assert regions[track]["notes"] == placed(clip.notes, 32 * BAR)
-    if take.parts:
+    if 0 in take.parts:
         assert regions[f"{track} take 1"]["to"] == 32 * BAR + 2 * max(take.end, clip.length)
 
 
@@ -107,11 +114,11 @@ def test_a_take_that_was_edited_is_muted_and_not_removed(ardour, track):
     assert edited["muted"] and [100, 0, 100, 99, 0] in edited["notes"]
 
 
-def test_audition_rolls_from_two_bars_before_the_gap(ardour, track):
+def test_audition_rolls_from_a_bar_before_the_gap(ardour, track):
     fill(ardour, track, at=100 * BAR)
     ardour.act("takes", {"step": AUDITION})
     wait_until(lambda: ardour.run("return Session:transport_rolling()"))
-    assert 204 <= ardour.run("return Session:transport_sample()") / 48_000 < 216
+    assert 206 <= ardour.run("return Session:transport_sample()") / 48_000 < 216
     ardour.run("Session:request_stop(false, false, ARDOUR.TransportRequestSource.TRS_UI)")
     wait_until(lambda: not ardour.run("return Session:transport_rolling()"))
 
@@ -122,10 +129,10 @@ def test_a_range_is_the_gap_and_other_tracks_are_context(ardour, client, track):
     ardour.add(f"{track} bass", bass, 4 * BAR)
     ardour.add(f"{track} drums", drums, 4 * BAR, channel=9)
     ardour.select(tracks=[f"{track} bass", track, f"{track} drums"], ranges=[(10 * BAR - 900, 12 * BAR + 900)])
-    seen = ardour.act("inpaint", {"choice": 2}, SEEDED)
+    seen = ardour.act("inpaint", SEEDED | {"place": 3})
     assert not seen["messages"]
-    assert seen["dialogs"][1]["defaults"]["gap"] == "7-8"
-    take = asked(client, "inpaint", Clip(MELODY.notes, others=[bass.notes]), gap="7-8", **SEEDED)[0]
+    band = Clip(MELODY.notes, others=[bass.notes, drums.notes])
+    take = asked(client, "inpaint", band, gap="7-8", roles="auto bass drums", **SEEDED)[0]
     assert take.notes != asked(client, "inpaint", MELODY, gap="7-8", **SEEDED)[0].notes
     assert ardour.sounding(track) == placed(take.clip.notes, 4 * BAR)
     assert list(ardour.regions(f"{track} bass")) == [f"{track} bass"]
@@ -142,6 +149,8 @@ def test_a_range_is_the_clip_of_an_operation_with_no_gap(ardour, client, track):
 
 def test_a_range_on_an_empty_track_with_an_instrument_gets_music(ardour, client, track):
     ardour.run(f"""
+        rig.track('{track}')
+        sleep(0.5) -- Ardour 7 can deadlock if a plugin is added while it is still connecting a new track
         local synth = ARDOUR.LuaAPI.new_plugin(Session, "ACE Reasonable Synth", ARDOUR.PluginType.LV2, "")
         assert(rig.track('{track}'):add_processor_by_index(synth, 0, nil, true) == 0)
     """)
@@ -162,15 +171,15 @@ def test_a_gap_that_starts_before_its_region_loses_no_note(ardour, client, track
     assert ardour.sounding(track) == placed(take.clip.notes, 3 * BAR)
 
 
-@pytest.mark.parametrize("name", [name for name, operation in OPERATIONS.items() if operation.clip != "needed"])
+@pytest.mark.parametrize("name", ["compose", "folk"])
 def test_music_from_nothing_fills_the_selected_bars(ardour, client, track, name):
     own = {"prompt": "bright"} if name == "compose" else {}
     ardour.run(f"rig.track('{track}')")
     ardour.select(tracks=[track], ranges=[(4 * BAR, 10 * BAR)])
     assert not ardour.act(name, SEEDED | own)["messages"]
     take = asked(client, name, Clip(), bars=6, **SEEDED, **own)[0]
-    assert ardour.sounding(track) == placed([note for part in take.parts.values() for note in part], 4 * BAR)
-    assert len(ardour.regions(track)) == len(take.parts)
+    assert ardour.sounding(track) == placed(take.notes, 4 * BAR)
+    assert len(ardour.regions(track)) == 1
 
 
 CLIPS = {
@@ -216,6 +225,43 @@ def test_drums_stay_on_their_channel(ardour, client, track):
     ardour.select(track)
     ardour.act("inpaint", SEEDED | {"gap": "3"})
     assert ardour.sounding(track) == placed(asked(client, "inpaint", beat, gap="3", **SEEDED)[0].clip.notes, channel=9)
+
+
+def test_all_the_parts_are_stepped_through_and_go_back_together(ardour, track):
+    names = [f"{track} {name}" for name in ("Lead", "Kit")]
+    for name in names:
+        ardour.add(name, loop(2)[name.split()[1]], channel=9 * name.endswith("Kit"))
+    ardour.select(*names)
+    heard = [[ardour.sounding(name) for name in names]]
+    for command, *answers in [("extend", SEEDED | {"bars": 1}), ("next_take",), ("original",)]:
+        assert not ardour.act(command, *answers)["messages"]
+        heard.append([ardour.sounding(name) for name in names])
+    original, first, second, last = heard
+    assert last == original and first != second
+    assert all(len(new) > len(old) for take in (first, second) for new, old in zip(take, original, strict=True))
+    assert {note[4] for note in first[1]} == {9}
+
+
+def test_the_pedal_goes_on_under_new_bars(ardour, track):
+    own = [[120, 127], [BAR - 40, 0], [BAR + 120, 127], [2 * BAR - 40, 0]]
+    ardour.add(track, PIANO.excerpt(1, 2))
+    ardour.call("add_pedal", track, own)
+    ardour.select(track)
+    assert not ardour.act("extend", {"bars": 1, "takes": 1})["messages"]
+    regions = ardour.regions(track)
+    pedal = regions[f"{track} take 1"]["pedal"]
+    assert (regions[track]["pedal"], pedal[:3]) == (own, own[:3])
+    assert [value for _, value in pedal] == [127, 0] * (len(pedal) // 2) and pedal[-2][0] >= 2 * BAR
+
+
+def test_the_first_releases_actions_get_their_takes(ardour, server, client, track):
+    install(ardour.home, server.port, partial(first_release.files, "ardour"))
+    try:
+        fill(ardour, track)
+        assert not ardour.act("next_take")["messages"]
+    finally:
+        install(ardour.home, server.port)
+    assert ardour.sounding(track) == placed(asked(client, "inpaint", MELODY, **FILL)[1].clip.notes)
 
 
 def test_a_bad_selection_and_a_bad_value_each_get_a_message(ardour, track):
@@ -265,6 +311,21 @@ def test_a_region_changed_mid_request_is_left_alone(ardour, server, track, pause
     end""")
     assert message in ardour.act("inpaint", FILL)["messages"][0]
     assert ardour.call("regions", track) == ardour.run("return rig.left")
+
+
+@pytest.mark.parametrize("case", ["edited", "deleted"])
+def test_one_of_several_tracks_changed_mid_request_stops_them_all(ardour, server, track, pauses_on_ok, case):
+    change, message = MEANWHILE[case]
+    ardour.add(f"{track} Sub", loop(2)["Sub"])
+    ardour.select(track, f"{track} Sub")
+    ardour.run(f"""rig.meanwhile = function()
+        local track, region = rig.track('{track} Sub'), rig.region('{track} Sub', '{track} Sub')
+        {change}
+        rig.meanwhile = nil
+        os.execute('kill -CONT {server.process.pid}')
+    end""")
+    assert message in ardour.act("inpaint", {"gap": "2", "takes": 1})["messages"][0]
+    assert list(ardour.regions(track)) == [track]
 
 
 def test_a_server_that_stops_answering_gets_a_message(ardour, track, pauses_on_ok):

@@ -1,14 +1,21 @@
-"""What only Ardour's editor can show: its own selection, dialogs, undo history and timer."""
+"""What only Ardour's editor can show: its own selection, dialogs, undo history and timer.
 
+Set MOTIFBRIDGE_PICTURES to a folder to get drawings of the dialogs.
+"""
+
+import os
 from signal import SIGCONT, SIGSTOP
 from xml.etree import ElementTree
 
 import pytest
 
+from motifbridge.daw_templates.lua import literal
 from motifbridge.examples import MELODY
 from motifbridge.osc.client import Client
+from tests.daw_templates.ardour.picture import picture
 from tests.daw_templates.ardour.rig import BAR, headless, placed
 from tests.daw_templates.ardour.windows import with_windows
+from tests.daw_templates.band import FORM, SECTIONS, loop
 from tests.support.jack import Probe, wait_until
 
 SAVE = "Session:save_state('', false, false, false, false, false)"
@@ -20,15 +27,19 @@ def editor(jack_server, tmp_path_factory):
     home = tmp_path_factory.mktemp("ardour")
     with headless(home, jack_server.port) as ardour:
         ardour.add("lead", MELODY)
+        for name, clip in loop(4).items():
+            ardour.add(name, clip, 20 * BAR, channel=9 * (name == "Kit"))
         ardour.run(SAVE)
     with with_windows(home, ["extend"]) as opened:
         yield opened
 
 
-def select(track):
+def select(*tracks):
     return f"""
         local list = ArdourUI.SelectionList()
-        list:push_back(Editor:regionview_from_region(rig.region('{track}', '{track}')))
+        for _, name in ipairs({literal(tracks)}) do
+          list:push_back(Editor:regionview_from_region(rig.region(name, name)))
+        end
         Editor:set_selection(list, ArdourUI.SelectionOp.Set)
     """
 
@@ -55,7 +66,7 @@ def test_a_take_comes_through_real_dialogs_and_is_one_undo_step(editor, jack_ser
         window("Motifbridge: describe")
     finally:
         jack_server.process.send_signal(SIGCONT)
-    press("Motifbridge: extend", "alt+o")
+    press("Motifbridge: Extend", "alt+o")
     press("Motifbridge: takes", "alt+c")
     ardour.finish()
 
@@ -68,6 +79,40 @@ def test_a_take_comes_through_real_dialogs_and_is_one_undo_step(editor, jack_ser
     assert (ardour.sounding("lead"), list(ardour.regions("lead"))) == (ORIGINAL, ["lead"])
     ardour.run("Editor:redo(1)")
     assert ardour.sounding("lead") == extended
+
+
+def act(ardour, tracks, command, *answers):
+    """With the editor's own selection and history, but dialogs that answer themselves."""
+    before = history(ardour)
+    seen = ardour.run(f"{select(*tracks)} return rig.act('motifbridge_{command}', {literal(answers)})")
+    assert not seen["messages"]
+    assert history(ardour) == [*before, "Motifbridge: take 1"]
+    if folder := os.environ.get("MOTIFBRIDGE_PICTURES"):
+        picture(seen["dialogs"][0]).save(f"{folder}/ardour-{command}.png")
+    return " ".join(seen["dialogs"][-1]["text"].split())
+
+
+def test_a_melody_gets_chords_bass_and_drums_on_new_tracks_and_one_undo_takes_them_back(editor):
+    ardour, _ = editor
+    before = ardour.band(20 * BAR, 4)
+    said = act(ardour, ["Lead"], "arrange", {"takes": 1})
+    after = ardour.band(20 * BAR, 4)
+    assert [name for name in after if after[name] != before.get(name)] == ["Chords", "Bass", "Drums"]
+    assert {note[4] for note in after["Drums"]} == {9}
+    assert "Chords, Bass, Drums. Give each track an instrument" in said and "chords: " in said
+    ardour.run("Editor:undo(1)")
+    assert ardour.band(20 * BAR, 4) == before
+
+
+def test_a_four_track_loop_grows_to_16_bars_and_one_undo_takes_it_back(editor):
+    ardour, _ = editor
+    before = ardour.band(20 * BAR, 16)
+    act(ardour, list(loop(4)), "song", {"takes": 1, "form": FORM}, {"step": 2})
+    assert [ardour.regions(name)[f"{name} take 1"]["to"] for name in loop(4)] == [36 * BAR] * 4
+    assert set(ardour.band(32 * BAR, 4)) >= {"Pad", "Sub", "Kit"}
+    assert sorted(ardour.call("markers")) == [[(20 + bar) * BAR, name] for bar, name in SECTIONS]
+    ardour.run("Editor:undo(1)")
+    assert ardour.band(20 * BAR, 16) == before
 
 
 def test_the_hook_makes_the_server_follow_ardour(editor, jack_server):

@@ -46,8 +46,9 @@ def gathered(run, packets):
 
 
 def reply_packets(notes):
-    chunks = note_chunks("r", 0, 1, [(0, notes)])
-    fields = {"start": 0, "end": 3840, "spans": "-120-3720 -960--480", "parts": "0 1", "seed": 7, "note": "hello"}
+    chunks = note_chunks("r", 0, 1, [(0, notes[:1])], "/removed") + note_chunks("r", 1, 1, [(0, notes)])
+    fields = {"start": 0, "end": 3840, "parts": "0 2", "names": ";Bass", "roles": "melody bass", "ends": "3000 3840"}
+    fields |= {"cue": "-960 3840", "markers": "0 intro;3840 pre chorus"}
     return chunks, [named("/take", ["r", 1], fields), named("/done", ["r"], {"takes": 1, "chunks": len(chunks)})]
 
 
@@ -91,37 +92,43 @@ def test_frames_survive_any_cut(run):
     assert {run(source, stream[:cut], stream[cut:]) for cut in range(len(stream) + 1)} == {b"abcd\0\0\0\0efgh"}
 
 
+def lua_track(notes, fields=""):
+    return f'{{ name = "a;b", notes = {lua_notes(notes)}, {fields} }}'
+
+
 def test_a_request_is_chunked_as_the_python_client_chunks_it(run):
-    parts = f"{{ {lua_notes(TUNE)}, {{}}, {lua_notes(TUNE[:3])} }}"
-    *chunks, head = run(f'return require("request").packets("r", "vary", {{seed = 7, key = ""}}, {parts})').values()
+    tracks = [lua_track(TUNE, "chosen = true, finish = 9"), lua_track([]), lua_track(TUNE[:3], "channel = 9")]
+    source = f'return require("request").packets("r", "vary", {{seed = 7, key = ""}}, {{ {", ".join(tracks)} }})'
+    *chunks, head = run(source).values()
     assert chunks == note_chunks("r", 0, 0, enumerate([TUNE, [], TUNE[:3]]))
-    assert list(decode(head)) == [("/vary", ["r", "chunks", 3, "seed", 7])]
+    described = "chosen 0 9 a,b;context 0 0 a,b;context drums 0 0 a,b"
+    assert list(decode(head)) == [("/vary", ["r", "chunks", 3, "tracks", described, "seed", 7])]
 
 
 def test_a_reply_of_2000_notes_survives_repeated_and_late_chunks(run):
     notes = [Note(n % 128, n - 120, 10, 1 + n % 127) for n in range(2000)]
     chunks, ending = reply_packets(notes)
     take = gathered(run, [*reversed(chunks), chunks[3], *ending])[b"takes"][1]
-    assert python_notes(take[b"parts"][0]) == notes
-    assert python_notes(take[b"parts"][1]) == []
-    assert [(span[b"start"], span[b"finish"]) for span in take[b"spans"].values()] == [(-120, 3720), (-960, -480)]
-    assert [dict(detail) for detail in take[b"details"].values()] == [{b"name": b"note", b"value": b"hello"}]
+    own, new = take[b"parts"].values()
+    assert (python_notes(own[b"added"]), python_notes(own[b"removed"])) == (notes, notes[:1])
+    assert (new[b"track"], new[b"name"], new[b"finish"], python_notes(new[b"added"])) == (3, b"Bass", 3840, [])
+    assert dict(take[b"markers"][2]) == {b"tick": 3840, b"name": b"pre chorus"}
 
 
 def test_a_lost_piece_of_a_reply_is_named(run):
     chunks, (take, done) = reply_packets(TUNE * 2)
-    assert b"chunk 1 of 3" in gathered(run, [chunks[0], chunks[2], take, done])[b"error"][b"message"]
+    assert b"chunk 1 of 4" in gathered(run, [chunks[0], *chunks[2:], take, done])[b"error"][b"message"]
     assert b"/take 1 of 1" in gathered(run, [*chunks, done])[b"error"][b"message"]
 
 
-def test_a_take_changes_only_what_differs_within_its_spans(run):
-    held, kept, gone, after = Note(48, 0, 2000), Note(60, 840, 100), Note(62, 960, 100), Note(64, 1920, 100)
-    new = Note(62, 960, 200)
-    take = f"{{ spans = {{{{ start = 840, finish = 1920 }}}}, parts = {{ [0] = {lua_notes([kept, new, new])} }} }}"
-    sent = lua_notes([held, kept, kept, gone, after])
-    removed, added = run(f'return require("changes").of({take}, {sent})')
-    assert (python_notes(removed), python_notes(added)) == ([kept, gone], [new, new])
-    assert [python_notes(notes) for notes in run(f'return require("changes").of({take}, {sent}, 1)')] == [[], []]
+def test_a_removal_finds_one_note_each_even_if_rounded_and_a_nudged_note_knows_its_own(run):
+    twin, rounded, other = Note(60, 840, 100), Note(62, 961, 100), Note(64, 1920, 100)
+    removed, added = lua_notes([twin, Note(62, 960, 100)]), lua_notes([twin._replace(start=850), other])
+    found, first, second = run(f"""
+        local part = {{ removed = {removed}, added = {added} }}
+        local found = require("changes").removed(part, {lua_notes([twin, twin, rounded, other])})
+        return found, part.added[1].was == found[1], part.added[2].was""")
+    assert (python_notes(found), first, second) == ([twin, rounded], True, None)
 
 
 def asked(run, folder, name, values, parts="nil"):
@@ -139,10 +146,12 @@ def asked(run, folder, name, values, parts="nil"):
 
 def test_the_mailbox_gives_the_same_take_as_a_socket(run, server, client):
     values = {"gap": "3-4", "seed": 7}
-    outcome = asked(run, mailbox_folder(server.port), "inpaint", values, f"{{ {lua_notes(TUNE)} }}")
+    outcome = asked(
+        run, mailbox_folder(server.port), "inpaint", values, f"{{ {lua_track(TUNE, 'chosen = true, finish = 30720')} }}"
+    )
     expected = client.request("inpaint", Clip(TUNE), **values).takes[0].notes
     assert expected
-    assert python_notes(outcome[b"takes"][1][b"parts"][0]) == list(expected)
+    assert set(python_notes(outcome[b"takes"][1][b"parts"][1][b"added"])) == set(expected) - set(TUNE)
 
 
 def test_the_description_is_the_operations_table(run, server):
@@ -152,9 +161,9 @@ def test_the_description_is_the_operations_table(run, server):
     ]
     for owner, parameters in ({name: row.own for name, row in OPERATIONS.items()} | {"common": COMMON}).items():
         read = table[b"parameters"][owner.encode()].values()
-        assert [(p[b"name"].decode(), len(p[b"choices"]), p[b"default"] is None) for p in read] == [
-            (p.name, len(p.choices), p.default is None) for p in parameters
-        ]
+        assert [
+            (p[b"name"].decode(), len(p[b"choices"]) * (p[b"kind"] == b"choice"), p[b"default"] is None) for p in read
+        ] == [(p.name, len(p.choices), p.default is None) for p in parameters]
 
 
 def test_with_no_server_the_request_ends_in_an_error(run, tmp_path):

@@ -6,6 +6,7 @@ import pytest
 
 from motifbridge_models.music.clip import Clip
 from motifbridge_models.music.note import Note
+from motifbridge_models.music.track import Track
 
 BAR = 3840
 SEED = 7
@@ -43,7 +44,7 @@ def finish(reaper):
 
 def generate(reaper, operation="inpaint", takes=1, **fields):
     prepare(reaper, operation, takes, **fields)
-    reaper.click(operation.capitalize())
+    reaper.click("Generate")
     finish(reaper)
 
 
@@ -53,8 +54,10 @@ def placed(notes, origin_qn):
     return sorted(moved, key=lambda note: (note[1], note))
 
 
-def expected(client, operation, notes, *, length, others=(), meter="4/4", tempo=120, drums=False, **values):
-    clip = Clip(notes, others=others, meter=meter, length=length, tempo=tempo, drums=drums)
+def expected(
+    client, operation, notes, *, length, others=(), meter="4/4", tempo=120, drums=False, name="Keys", **values
+):
+    clip = Clip(Track(tuple(notes), name=name), others=others, meter=meter, length=length, tempo=tempo, drums=drums)
     return client.request(operation, clip, **{"seed": SEED} | values).takes
 
 

@@ -30,7 +30,7 @@ def test_the_build_is_reproducible_and_stays_in_reapers_folders():
     files = build.files()
     assert files == build.files() != build.files(9471)
     assert {name.rpartition("/")[0] for name in files} == {"Scripts/Motifbridge", "TrackTemplates"}
-    armed_for_all_midi_and_monitoring = f"REC 1 {4096 + 32 * 63} 1 ".encode()
+    armed_for_all_midi_and_monitoring = b"REC 1 5088 1 "  # a saved file's number, which is not the API's
     assert armed_for_all_midi_and_monitoring in files[f"TrackTemplates/{build.TRACK_TEMPLATE}"]
 
 
@@ -61,7 +61,7 @@ def test_the_panel_starts_the_server_survives_its_death_and_finds_the_next(serve
         reaper.until("Ready", step=0.02)
         prepare(reaper, gap=2)
         before, reaper.relay_is_deaf = reaper.project.dump(), True
-        reaper.click("Inpaint")
+        reaper.click("Generate")
         processes[0].terminate()
         processes[0].wait()
         reaper.relay_is_deaf = False
@@ -108,11 +108,21 @@ def test_a_relay_that_hears_nothing_gives_way_to_the_mailbox(reaper):
     assert not [key for _, key in reaper.ext_state if key.startswith(("tx_", "rx_"))]
 
 
+def test_a_server_that_comes_back_is_reached_by_tcp_even_if_the_mailbox_finds_it_first(reaper):
+    reaper.open_panel()
+    reaper.relay_is_deaf = True
+    reaper.until("The server stopped answering", step=0.25)
+    reaper.until(lambda: len(reaper.relay_ids) == 2 and not reaper.relay, step=0.25)
+    reaper.relay_is_deaf = False
+    reaper.until("Ready")
+    assert "TCP" in reaper.text
+
+
 def test_a_server_that_goes_silent_ends_the_request(reaper):
     selected_item(reaper)
     prepare(reaper, gap=2)
     reaper.relay_is_deaf = True
-    reaper.click("Inpaint")
+    reaper.click("Generate")
     reaper.until("The server stopped answering", step=0.25)
     reaper.until("Ready", step=0.1)
     assert "Cancel" not in reaper.text

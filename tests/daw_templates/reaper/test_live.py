@@ -5,6 +5,7 @@ import pytest
 from motifbridge.osc.client import Client
 from motifbridge_models.music.clip import Clip
 from tests.daw_templates.reaper.scenes import BAR, both_luas, finish, generate, placed, prepare, selected_item, tune
+from tests.daw_templates.reaper.test_band import band, sounding
 from tests.support.jack import Probe
 
 
@@ -92,7 +93,7 @@ def test_evolve_steer_hold_keep_reset_and_stop(live, stage, probe):
     live.click("Evolve")
     live.until("The loop is evolving")
     values, parts = live.requests("evolve")[0]
-    assert (values["gap"], values["drift"], values["length"], parts) == ("2", "1", 2 * BAR, {0: tune(8)})
+    assert (values["selection"], values["drift"], parts) == (f"time {BAR} {2 * BAR}", "1", {0: tune(8)})
     assert item.numbers["B_MUTE"] == 1
 
     def playing():
@@ -105,7 +106,13 @@ def test_evolve_steer_hold_keep_reset_and_stop(live, stage, probe):
     live.project.select_time(8, 12)
     live.until(lambda: len(live.requests("steer")) == 4, step=0.1)
     steered = [values for values, _ in live.requests("steer")]
-    assert steered == [{"slot": 1, **v} for v in ({"hold": "1"}, {"every": "2"}, {"drift": "0.5"}, {"gap": "1"})]
+    assert steered == [
+        {"slot": 1, **v} for v in ({"hold": "1"}, {"every": "2"}, {"drift": "0.5"}, {"selection": f"time 0 {BAR}"})
+    ]
+    live.enter("Loop bars", "2")
+    live.click("Loop bars", buttons=2)
+    live.until(lambda: last_values(live, "steer") == {"slot": 1, "gap": "auto"})
+    assert len(live.requests("evolve")) == 1
     live.click("Keep loop")
     live.until("1 take added")
     assert item.active.heard() == placed(playing(), 8)
@@ -131,6 +138,22 @@ def test_the_item_sounds_again_however_the_loop_ends(live, stage, ending):
     assert (item.numbers["B_MUTE"], stage.control("status")["evolving"]) == (0, "")
 
 
+def test_several_items_evolve_on_their_own_channels_and_are_kept_together(live, stage, probe):
+    items, was = band(live), sounding(live)
+    live.slide("drift", 1)
+    live.click("Evolve")
+    live.until(lambda: {data[0] for _, data in probe.heard[0]} >= {0x90, 0x91, 0x92, 0x99})
+    assert sounding(live) == {}
+    live.until(lambda: stage.request("keep").takes[0].label != "original")
+    live.click("Keep loop")
+    live.until("1 take added")
+    live.click("Stop")
+    live.until("Stopped")
+    assert [len(item.takes) for item in items] == [2] * 4 and sounding(live) != was
+    live.click("Original")
+    assert sounding(live) == was
+
+
 def test_a_call_is_answered_and_both_can_be_used(live, stage, probe):
     live.project.add_track("Lead").selected, live.project.cursor = True, live.project.seconds(8)
     live.click("Call and response")
@@ -148,9 +171,10 @@ def test_a_call_is_answered_and_both_can_be_used(live, stage, probe):
     live.until("is off")
 
     prepare(live, "extend", bars=1, capture=2)
-    live.click("Extend what was last played")
+    live.click("Generate from what was played")
     finish(live)
-    assert live.requests("extend") == [({"bars": "1", "capture": "2", "seed": "7", "takes": "1"}, {})]
+    ((values, parts),) = live.requests("extend")
+    assert (values["capture"], parts) == ("2", {})
     (take,) = stage.request("extend", bars=1, capture=2, seed=7).takes
     assert [n.pitch for n in live.project.items[1].active.heard()] == [n.pitch for n in take.notes]
 

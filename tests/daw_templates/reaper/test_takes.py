@@ -2,8 +2,8 @@
 
 import pytest
 
-from motifbridge.daw_templates.offered import OPERATIONS
 from motifbridge.daw_templates.reaper import build
+from motifbridge.operations import OPERATIONS
 from tests.daw_templates.reaper.scenes import both_luas, generate, selected_item, show_take
 
 

@@ -7,6 +7,7 @@ from .project_api import ItemApi, MidiApi, Proj, TimeApi, TrackApi
 from .strict import Misuse
 
 _ITEM_ACTIONS, _PLAY_OR_STOP = (40639, 40129, 41613, 40684), 40044
+_UNDO, _REDO = 40029, 40030
 _POINTERS = {"ReaProject*": Project, "MediaTrack*": Track, "MediaItem*": Item, "MediaItem_Take*": Take}
 
 
@@ -91,6 +92,8 @@ class Api(ItemApi, MidiApi, TimeApi, TrackApi):
     def Main_OnCommand(self, command: int, flag: int):
         if command in _ITEM_ACTIONS:
             self._item_action(command)
+        elif command in (_UNDO, _REDO):
+            self._project.undo() if command == _UNDO else self._project.redo()
         elif command == _PLAY_OR_STOP:
             (self.OnStopButton if self.GetPlayStateEx(0) else self.OnPlayButton)()
         else:

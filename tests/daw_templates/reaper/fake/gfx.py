@@ -32,8 +32,12 @@ class Gfx:
         self._host, self._variables, self._marks, self._fonts, self._dock = host, variables, [], {}, 0
 
     def init(self, name: str, width: int, height: int, dock: int):
-        self._host.window, self._dock = self._variables, dock
-        self._variables[b"w"], self._variables[b"h"] = 1500, 420  # a docker in which every control is in view
+        """Only on macOS is the size in points."""
+        host, variables = self._host, self._variables
+        host.window, self._dock = variables, dock
+        variables[b"ext_retina"] = variables[b"ext_retina"] and host.density
+        scale = max(variables[b"ext_retina"], 1) if "OS" in host.system else 1
+        variables[b"w"], variables[b"h"] = width * scale, height * scale
 
     def quit(self):
         self._host.window, self._host.frame = None, []
@@ -73,6 +77,8 @@ class Gfx:
 
     def showmenu(self, menu: str):
         entries = [entry.lstrip("!") for entry in menu.split("|")]
+        if self._host.answers[0] not in entries:
+            return entries.index("Type another...") + 1.0
         return entries.index(self._host.answers.pop(0)) + 1.0
 
 

@@ -7,6 +7,8 @@ from importlib import import_module
 from pathlib import Path
 
 from motifbridge.daw_templates.reaper import build
+from motifbridge.operations import OPERATIONS
+from motifbridge.osc import face
 from motifbridge.osc.wire import fours, pairs
 
 from .api import api_for
@@ -28,9 +30,8 @@ class Host:
     """`lua` is "lua53" for REAPER 6, or "lua54" for 7. The clock moves only with ticks, so load causes no timeout."""
 
     def __init__(self, folder, port, lua):
-        for name, content in build.files(port).items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+        self.resources = folder
+        self.install(build.files(port))
         self.folder, self.lua, self.system = folder / build.FOLDER, lua, "Other"
         self.project = Project()
         self.projects, self.edited_take, self.play_rate, self.midi_inputs = [self.project], None, 1.0, []
@@ -38,9 +39,16 @@ class Host:
         self.undo_depth, self.frozen, self.can_unpool, self.hides_pools = 0, 0, True, False
         self.relay, self.relay_ids, self.relay_is_deaf, self.sent = None, set(), False, []
         self.window, self.frame, self.keys = None, [], []
-        self.ext_state["motifbridge", "setup.more"] = "1"
+        self.density = 1  # 2 on a screen at 200%
+        for name, value in {"more": "1", "live": "1", "size": "1500 700"}.items():  # so that every control is in view
+            self.ext_state["motifbridge", f"setup.{name}"] = value
         self.answers, self.message_boxes, self.misuses = [], [], []
         self.execute = lambda command, mode: None
+
+    def install(self, files):
+        for name, content in files.items():
+            (self.resources / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.resources / name).write_bytes(content)
 
     def launch(self, path):
         running = next((script for script in self.scripts if script.path == path), None)
@@ -129,7 +137,10 @@ class Host:
         self.tick()
 
     def mark(self, text, nth=0):
+        """An operation or a parameter may go by its name in the tables."""
         self.tick()
+        if text.islower() and not any(mark.text == text for mark in self.frame):
+            text = face.title(text) if text in OPERATIONS else face.label("", text)
         found = [mark for mark in self.frame if mark.text == text]
         assert found, f"{text!r} is not in the panel: {self.text}"
         return found[nth]

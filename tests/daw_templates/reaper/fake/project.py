@@ -155,7 +155,9 @@ class Project(Pointer):
     cursor: float = 0.0
     playhead: float | None = None
     state: dict = field(default_factory=dict)
-    history: list = field(default_factory=list)  # (label, the tracks before it)
+    history: list = field(default_factory=list)  # (label, the tracks and markers before it)
+    undone: list = field(default_factory=list)
+    markers: dict = field(default_factory=dict)  # id: (seconds, name)
 
     def add_track(self, name=""):
         self.tracks.append(Track(self, name))
@@ -206,11 +208,16 @@ class Project(Pointer):
         self.time_selection = self.seconds(start), self.seconds(finish)
 
     def snapshot(self):
-        return copy.deepcopy(self.tracks, {id(self): self})
+        return copy.deepcopy((self.tracks, self.markers), {id(self): self})
 
     def undo(self):
         """Every pointer goes stale."""
-        _, self.tracks = self.history.pop()
+        self.undone.append((self.history[-1][0], self.snapshot()))
+        _, (self.tracks, self.markers) = self.history.pop()
+
+    def redo(self):
+        self.history.append((self.undone[-1][0], self.snapshot()))
+        _, (self.tracks, self.markers) = self.undone.pop()
 
     def dump(self):
         """All that the user would call their work."""

@@ -109,6 +109,20 @@ class TimeApi:
             self._project.time_selection = start, end
         return self._project.time_selection
 
+    def CountProjectMarkers(self, _: Proj):
+        return len(self._project.markers), len(self._project.markers), 0
+
+    def EnumProjectMarkers(self, index: int):
+        id, (seconds, name) = sorted(self._project.markers.items(), key=lambda marker: marker[1])[index]
+        return index + 1, False, seconds, 0.0, name, id
+
+    def AddProjectMarker(self, _: Proj, is_region: bool, start: float, end: float, name: str, wanted: int):
+        self._project.markers[id := max(self._project.markers, default=0) + 1] = start, name
+        return id
+
+    def DeleteProjectMarker(self, _: Proj, id: int, is_region: bool):
+        return bool(self._project.markers.pop(id))
+
     def GetPlayStateEx(self, _: Proj):
         return int(self._project.playhead is not None)
 

@@ -2,53 +2,46 @@
 local asking = require("asking")
 local clip = require("clip")
 local editing = require("editing")
+local find = require("description").find
 local results = require("results")
 local selection = require("selection")
 local settings = require("settings")
 local transport = require("transport")
 local writing = require("writing")
 
-local studio = {}
-studio.__index = studio
+local chooser = {}
+chooser.__index = chooser
 
 local function counted(count, noun)
   return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
 end
 
-local function track_of(item)
-  return '"' .. editing.track_name(reaper.GetMediaItem_Track(item)) .. '"'
+function chooser.new(app)
+  return setmetatable({ app = app, pending = {} }, chooser)
 end
 
-function studio.new(app)
-  return setmetatable({ app = app, pending = {} }, studio)
-end
-
-function studio:operation()
+function chooser:operation()
   local operations = self.app.connection.description.operations
-  return asking.find(operations, settings.get("panel", "operation")) or operations[1]
+  return find(operations, settings.get("panel", "operation")) or operations[1]
 end
 
-function studio:generate(name)
+function chooser:generate(name)
   local description = self.app:description()
   if name then
-    if not asking.find(description.operations, name) then error(("This server has no %s."):format(name), 0) end
+    if not find(description.operations, name) then error(("This server has no %s."):format(name), 0) end
     settings.set("panel", "operation", name)
   end
   local operation = self:operation()
   local job = asking.job(operation.name, operation.clip)
   local values = asking.values(description, job.name, job.facts)
-  values.capture = job.facts.capture
-  if not values.gap and #job.clip.notes > 0 and asking.find(description.parameters[job.name], "gap") then
-    error("Choose the bars to rewrite: drag across them here, or make a time selection over the item.", 0)
-  end
-  job.id = self.app:ask(job.name, values, job.parts, function(outcome)
+  job.id = self.app:ask(job.name, values, job.tracks, function(outcome)
     if self.pending[job.id] then self:deliver(job, outcome.takes) end
   end, function() self.pending[job.id] = nil end)
   self.pending[job.id] = job
-  self.app:say(("Working on %s..."):format(job.name))
+  self.app:say("Working on it...")
 end
 
-function studio:cancel()
+function chooser:cancel()
   for id in pairs(self.pending) do
     self.pending[id] = nil
     self.app.connection:request("cancel", { request = id })
@@ -57,22 +50,22 @@ function studio:cancel()
 end
 
 -- Writes the takes, and tells the user where they went.
-function studio:deliver(job, takes)
-  if not next(takes[1].parts) then
-    self.analysis = { guid = job.clip.guid, text = writing.summary(takes[1]) }
-    return self.app:say(("%s: %s"):format(job.name, takes[1].label))
+function chooser:deliver(job, takes)
+  if #takes[1].parts == 0 then
+    self.analysis = { guid = job.clips[1].guid, text = takes[1].about }
+    return self.app:say(takes[1].label)
   end
-  local report = writing.write(job, takes)
-  if not report then
-    return self.app:warn(("Nothing was added: the notes came back unchanged (%s)."):format(writing.summary(takes[1])))
+  local report, own, new = writing.write(job, takes), {}, {}
+  if not report then return self.app:warn("Nothing was added: the notes came back unchanged. " .. takes[1].about) end
+  for _, lane in ipairs(report.lanes) do
+    local track = '"' .. editing.track_name(lane.track) .. '"'
+    local is_locked = lane.is_new and lane.original and " (the item sent is locked, or could not take more)" or ""
+    local item = (lane.is_new and "a new item on " or "the item on ") .. track .. is_locked
+    table.insert(lane.sent and own or new, lane.sent and item or track)
   end
-  local where = report.is_new and "a new item" or "the item"
-  local lines = { ("%s added to %s on %s."):format(counted(report.count, "take"), where, track_of(report.item)) }
-  if report.is_new and job.clip.guid then lines[#lines + 1] = "The item sent is locked, or could not take more." end
-  if report.voice then
-    local track = track_of(reaper.GetMediaItemTake_Item(report.voice))
-    lines[#lines + 1] = ("The second voice is on %s, which needs its own instrument."):format(track)
-  end
+  local where = own[1] and " to " .. table.concat(own, ", ") or ""
+  local lines = { ("%s added%s."):format(counted(report.count, "take"), where) }
+  lines[2] = new[1] and ("New parts are on %s. Give each track an instrument."):format(table.concat(new, ", "))
   if report.count < #takes then
     lines[#lines + 1] = ("%d more changed nothing, or could not be added."):format(#takes - report.count)
   end
@@ -80,32 +73,31 @@ function studio:deliver(job, takes)
     lines[#lines + 1] = ("%s had no room in the item."):format(counted(report.unplaced, "new note"))
   end
   self.analysis = nil
-  local caveat = asking.find(takes[1].details, "note")
-  if not caveat then return self.app:say(table.concat(lines, " ")) end
-  self.app:warn(("%s Note: %s"):format(table.concat(lines, " "), caveat.value))
+  if takes[1].note == "" then return self.app:say(table.concat(lines, " ")) end
+  self.app:warn(("%s Note: %s"):format(table.concat(lines, " "), takes[1].note))
 end
 
-function studio:result()
+function chooser:result()
   local take = selection.take()
   return take and results.around(take) or error("Select an item that has Motifbridge takes.", 0)
 end
 
-function studio:show(index)
+function chooser:show(index)
   results.show(self:result(), index)
 end
 
-function studio:step(by)
+function chooser:step(by)
   results.step(self:result(), by)
 end
 
 -- Through the track's own instrument, from a bar before what changed. A second call stops.
-function studio:listen()
+function chooser:listen()
   if transport.is_playing() then return reaper.OnStopButton() end
   local result = self:result()
   transport.play_from(clip.edges(result.item) + result.takes[math.max(result.shown, 1)].cue)
 end
 
-function studio:play_on_port()
+function chooser:play_on_port()
   local result = self:result()
   local record = result.takes[result.shown] or error("Choose a take first.", 0)
   self.app:ask("play", { request = record.request, take = record.number, context = true }, nil, function()
@@ -117,15 +109,15 @@ local function stayed(count)
   return count > 0 and (" %s stayed: edited, built on or locked."):format(counted(count, "other take")) or ""
 end
 
-function studio:keep()
+function chooser:keep()
   local result = self:result()
   if result.shown == 0 then error("Choose a take to keep, or click Discard to keep only the original.", 0) end
   local note = result.original and " The original is still in the item." or ""
   self.app:say("Kept." .. note .. stayed(results.keep(result, result.shown)))
 end
 
-function studio:discard()
+function chooser:discard()
   self.app:say("Discarded." .. stayed(results.keep(self:result(), 0)))
 end
 
-return studio
+return chooser
