@@ -4,7 +4,8 @@ import hashlib
 import json
 from importlib.resources import files as package_files
 
-from motifbridge.osc import DEFAULT_PORT
+from motifbridge.osc import DEFAULT_PORT, face
+from motifbridge.osc.lanes import PEDAL_PITCH
 from motifbridge.osc.wire import NOTES_PER_CHUNK
 from motifbridge.version import VERSION
 from motifbridge_models.music.key import MODES, Key
@@ -17,21 +18,6 @@ from .patcher import patcher
 
 DEVICE = "Motifbridge.amxd"
 FOLDER = "Presets/MIDI Effects/Max MIDI Effect"
-_SOURCES = (
-    "lom",
-    "notes",
-    "clips",
-    "context",
-    "target",
-    "panel",
-    "reply",
-    "link",
-    "request",
-    "trial",
-    "takes",
-    "perform",
-    "main",
-)
 
 
 def files(port: int = DEFAULT_PORT) -> dict[str, bytes]:
@@ -54,8 +40,12 @@ def _script(layout: Layout) -> str:
         "modes": {" ".join(map(str, sorted(Key(0, mode).pitch_classes))): mode for mode in reversed(MODES)},
         "messages": controls.messages(),
         "controls": {box.name: box.control.for_script() for box in layout.boxes if box.control},
-        "pages": layout.pages,
+        "folded": {box.name: [box.pages, box.view] for box in layout.boxes if box.pages or box.view},
+        "widths": {view: layout.width(view) for view in controls.VIEWS},
+        "roll": next(box.rect[2:] for box in layout.boxes if box.name == "roll"),
+        "tonics": face.TONICS,
+        "pedal": PEDAL_PITCH,
     }
-    folder = package_files(f"{__package__}.script")
-    sources = [(folder / f"{name}.js").read_text(encoding="ascii") for name in _SOURCES]
-    return "\n".join([f"var TABLE = {json.dumps(table, indent=1)};\n", *sources])
+    paths = sorted(package_files(f"{__package__}.script").iterdir(), key=lambda path: path.name)
+    sources = [path.read_text(encoding="ascii") for path in paths if path.name.endswith(".js")]
+    return "\n".join([f"var TABLE = {json.dumps(table)};\n", *sources])

@@ -2,23 +2,23 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
-from motifbridge.operations import COMMON, DRUMS, TAKES, Operation
+from motifbridge.operations import COMMON, DRUMS, OPERATIONS, TAKES, Operation
+from motifbridge.osc import face
+from motifbridge.osc.packets import Value
 from motifbridge.parameters import Parameter
 from motifbridge.perform.controls import CAPTURE, CONTROLS
 from motifbridge.perform.evolve import Steering
 from motifbridge_models.music.note import pitch_name
 
-from ..offered import OPERATIONS
+Widget = Literal["button", "toggle", "tabs", "menu", "steps", "number", "text", "words"]  # "words": a menu of text
+Item = tuple[str, Value | None]  # what is shown, and what is sent; None is "not given"
 
-Widget = Literal["button", "toggle", "tabs", "menu", "steps", "number", "text"]
-
-_SUPPLIED = ("length", "meter", "tempo", "play", "parts", "request", "take")  # by Live, or by a button
-# The device has no room for these. Compose's prompt can ask for them.
-LEFT_OUT = ("genre", "energy", "fill", "playing", "colour", "octave", "instrument", "add")
+_SUPPLIED = ("length", "meter", "tempo", "play", "parts", "request", "take", "edits")  # by Live, or by a button
 _MOST_STEPS = 128
-_FLOAT_STEPS = 16
+_FLOAT_STEP, _WIDE_FLOAT_STEP = 0.1, 0.25  # for a range of 1, and for more
+VIEWS = ("Simple", "More", "Live")
 _ADAPTED = {
     TAKES: replace(TAKES, default=4),
     DRUMS: Parameter("drums", "choice", "The clip is drums; auto looks for a Drum Rack", choices=("on", "off")),
@@ -31,8 +31,8 @@ class Control:
     name: str
     widget: Widget
     help: str
-    default: Any = None
-    items: tuple[tuple[str, Any], ...] = ()  # what is shown, and what is sent; None is "not given"
+    default: Value | None = None
+    items: tuple[Item, ...] = ()
     low: float = 0
     high: float = 0
     whole: bool = False
@@ -44,19 +44,26 @@ class Control:
 
     @property
     def label(self) -> str:
-        return self.caption or self.name.replace("_", " ").capitalize()
+        return self.caption or face.label(self.group, self.name)
 
     @property
-    def values(self) -> list[Any]:
+    def is_text(self) -> bool:
+        return self.widget in ("text", "words")
+
+    @property
+    def values(self) -> list[Value | None]:
         return [value for _, value in self.items]
 
-    def for_script(self) -> dict[str, Any]:
-        return {"widget": self.widget, "initial": self.default, "values": self.values, "whole": self.whole}
+    def for_script(self) -> dict[str, object]:
+        words = face.menu(self.name) if self.widget == "words" and self.name != "style" else ()  # the server has those
+        return {"widget": self.widget, "initial": self.default, "values": self.values or words, "whole": self.whole}
 
 
 def control(group: str, parameter: Parameter) -> Control:
     p = _ADAPTED.get(parameter, parameter)
     plain = Control(group, p.name, "text", p.help, p.default, low=p.low, high=p.high, whole=p.kind == "int")
+    if p.name in face.MENUS:
+        return replace(plain, widget="words")
     if p.kind == "indices":
         return replace(plain, widget="toggle", default=0, help="The notes selected in the clip stay as they are")
     if p.kind == "flag":
@@ -70,14 +77,18 @@ def control(group: str, parameter: Parameter) -> Control:
     return replace(plain, widget=widget, items=(unset, *items) if p.default is None else tuple(items))
 
 
-def _items(p: Parameter) -> list[tuple[str, Any]]:
-    """A number box cannot be empty, so an optional number is a list of steps, or else is typed."""
+def _items(p: Parameter) -> list[Item]:
+    """A number box cannot be empty, so an optional number is a list of steps, or else is typed.
+
+    A Set saves a list's index, so a list may only ever grow at its end.
+    """
     if p.kind == "pitch":
         return [(_live_name(pitch), pitch) for pitch in range(128)]
     if p.kind == "int" and p.high - p.low < _MOST_STEPS:
         return [(str(number), number) for number in range(int(p.low), int(p.high) + 1)]
     if p.kind == "float":
-        steps = (round(p.low + (p.high - p.low) * step / (_FLOAT_STEPS - 1), 3) for step in range(_FLOAT_STEPS))
+        size = _FLOAT_STEP if p.high - p.low <= 1 else _WIDE_FLOAT_STEP
+        steps = (round(p.low + size * step, 3) for step in range(round((p.high - p.low) / size) + 1))
         return [(f"{step:g}", step) for step in steps]
     return [(choice, choice) for choice in p.choices]
 
@@ -95,15 +106,19 @@ def _flag(group: str, name: str, help: str, default: int) -> Control:
     return Control(group, name, "toggle", help, default)
 
 
-def operation_tabs() -> Control:
-    items = tuple((name.capitalize(), name) for name in OPERATIONS)
-    help = " ".join(f"{name.capitalize()}: {row.help}." for name, row in OPERATIONS.items())
-    return Control("device", "operation", "tabs", help, items[0][1], items)
+def view_tabs() -> Control:
+    help = "Unfold the other controls, or those for playing live"
+    return Control("device", "view", "tabs", help, VIEWS[0], tuple((view, view) for view in VIEWS))
+
+
+def operation_menu() -> Control:
+    items = tuple((face.title(name), name) for name in OPERATIONS)
+    help = " ".join(f"{face.title(name)}: {row.help}." for name, row in OPERATIONS.items())
+    return Control("device", "operation", "menu", help, items[0][1], items)
 
 
 def own(operation: Operation) -> list[Control]:
-    found = _controls(operation.name, (p for p in operation.own if p.name not in LEFT_OUT))
-    found = [each for each in found if each.name != "prompt" or operation.name == "compose"]
+    found = _controls(operation.name, operation.own)
     if operation.clip == "optional":
         found.append(_flag(operation.name, "from_nothing", "Leave the selected clip out, and write a new one", 0))
     if operation.clip != "needed":
@@ -112,9 +127,9 @@ def own(operation: Operation) -> list[Control]:
 
 
 def common() -> list[Control]:
-    help = "Other MIDI tracks to fit in with: their clips in the same scene, or at the same time"
+    help = "Tracks to fit in with, and leave as they are: their clips in the same scene, or at the same time"
     return [
-        _flag("common", "live_scale", "Keep to Live 12's scale when Scale Mode is on and Key is empty", 1),
+        _flag("common", "live_scale", "Keep to Live 12's scale when Scale Mode is on and Key is auto", 1),
         *_controls("common", (*COMMON, CAPTURE)),
         control("common", Parameter("context", "choice", help, "none", choices=("none", "selected", "all"))),
     ]
@@ -133,8 +148,7 @@ def evolve() -> list[Control]:
 def respond() -> list[Control]:
     routing = {"channel", "port"}  # shared with evolve
     found = _controls("respond", (p for p in _unshared("respond") if p.name not in routing))
-    captions = {"on": "Respond", "bars": "Call bars", "slot": "Reply slot"}
-    return [replace(c, caption=captions.get(c.name, ""), default=0 if c.name == "on" else c.default) for c in found]
+    return [replace(c, default=0) if c.name == "on" else c for c in found]
 
 
 def settings() -> list[Control]:
@@ -142,16 +156,20 @@ def settings() -> list[Control]:
     return [replace(found, whole=True) for found in _controls("settings", latency)]
 
 
-def messages() -> dict[str, Any]:
+def messages() -> dict[str, dict[str, object]]:
     """For each message: its parameters' kinds, and the control that holds each one's value."""
     rows = [(name, row.clip, (*row.parameters, CAPTURE), common() + own(row)) for name, row in OPERATIONS.items()]
     played = [c for c in common() if c.name != "context"] + evolve()
     extra = {"respond": respond(), "settings": settings()}
-    table = {}
+    table: dict[str, dict[str, object]] = {}
     for name, clip, parameters, held in [
         *rows,
         *((name, "needed", row.parameters, played + extra.get(name, [])) for name, row in CONTROLS.items()),
     ]:
         kinds = {parameter.name: parameter.kind for parameter in parameters}
-        table[name] = {"clip": clip, "kinds": kinds, "controls": {c.name: c.id for c in held if c.name in kinds}}
+        table[name] = {"clip": clip, "kinds": kinds, "title": face.title(name)}
+        table[name]["controls"] = {c.name: c.id for c in held if c.name in kinds}
+        table[name]["defaults"] = {
+            p.name: p.default for p in parameters if name in OPERATIONS and p.default is not None
+        }
     return table

@@ -3,10 +3,12 @@
 from itertools import pairwise
 from typing import Any
 
+from motifbridge.operations import OPERATIONS
+from motifbridge.osc import face
 from motifbridge.version import VERSION
 
 from .container import BUILD_DATE, MIDI_EFFECT
-from .controls import Control
+from .controls import VIEWS, Control
 from .layout import HEIGHT, Box, Layout
 
 Json = dict[str, Any]
@@ -22,9 +24,13 @@ _CLASSES = {
     "steps": ("live.numbox", ["", "float"]),
     "number": ("live.numbox", ["", "float"]),
     "text": ("textedit", ["", "int", "", ""]),
+    "words": ("umenu", ["int", "", ""]),
 }
 _INK, _PAPER, _ACCENT = [0.07, 0.07, 0.07, 1], [0.95, 0.95, 0.95, 1], [0.5, 0.83, 0.8, 1]  # legible in any theme
-_MAIN_BUTTONS = ("takes_generate", "loop_evolve")
+_MAIN_BUTTON = "takes_generate"
+# Live puts each press of a parameter that can be mapped in its undo history, so the other buttons are hidden from it.
+_MAPPED_BUTTONS = (_MAIN_BUTTON, "takes_previous", "takes_next")
+_STORED_ONLY, _HIDDEN = 1, 2
 _DISPLAYS = ("message", "counter", "server")
 
 
@@ -33,14 +39,14 @@ class _Patch:
         self.boxes: list[Json] = []
         self.lines: list[Json] = []
 
-    def add(self, maxclass: str, outlets: list[str], inlets: int = 1, **attributes: Any) -> str:
+    def add(self, maxclass: str, outlets: list[str], inlets: int = 1, **attributes: object) -> str:
         number = len(self.boxes)
         place = [20 + 210 * (number // 30), 190 + 30 * (number % 30), 200, 20]
         box = {"id": f"obj-{number + 1}", "maxclass": maxclass, "numinlets": inlets, "numoutlets": len(outlets)}
         self.boxes.append(box | ({"outlettype": outlets} if outlets else {}) | {"patching_rect": place} | attributes)
         return f"obj-{number + 1}"
 
-    def object(self, text: str, *outlets: str, **attributes: Any) -> str:
+    def object(self, text: str, *outlets: str, **attributes: object) -> str:
         return self.add("newobj", list(outlets), text=text, **attributes)
 
     def connect(self, source: str, destination: str, outlet: int = 0) -> None:
@@ -64,8 +70,8 @@ def patcher(layout: Layout, script_name: str, port: int) -> Json:
             "appversion": {"major": 8, "minor": 1, "revision": 0, "architecture": "x64", "modernui": 1},
             "classnamespace": "box",
             "rect": [60, 80, 1200, 700],
-            "openrect": [0, 0, layout.width, HEIGHT],
-            "devicewidth": layout.width,
+            "openrect": [0, 0, layout.width(VIEWS[0]), HEIGHT],
+            "devicewidth": layout.width(VIEWS[0]),
             "openinpresentation": 1,
             "description": f"Motifbridge {VERSION}: takes for the selected clip",
             "boxes": [{"box": box} for box in patch.boxes],
@@ -93,7 +99,7 @@ def _wired(layout: Layout, script_name: str, port: int) -> _Patch:
     script = patch.object(f"js {script_name}", "", "", "", "", saved_object_attributes=saved)
     receive = patch.object(f"udpreceive {_FIRST_REPLY_PORT}", "")
     displays = patch.object(f"route {' '.join(_DISPLAYS)}", *[""] * (len(_DISPLAYS) + 1), inlets=len(_DISPLAYS) + 1)
-    patch.chain(patch.object("live.thisdevice", "bang", "int", "int"), queue, script)
+    patch.chain(patch.object("live.thisdevice", "bang", "int", "int", varname="device"), queue, script)
     patch.chain(receive, patch.object("prepend osc", ""), queue)
     send, scripting = patch.object(f"udpsend 127.0.0.1 {port:d}"), patch.object("thispatcher", "", "")
     for outlet, destination in enumerate((send, receive, displays, scripting)):
@@ -102,9 +108,8 @@ def _wired(layout: Layout, script_name: str, port: int) -> _Patch:
     # A press first collects every text box, so that text counts without Return.
     presses = patch.object("t l b", "", "bang")
     patch.connect(presses, queue)
-    first_page = next(iter(layout.pages))
     for box in layout.boxes:
-        id = _add_visible(patch, box, hidden=box.page not in (None, first_page))
+        id = _add_visible(patch, box, hidden=not box.is_in(next(iter(OPERATIONS)), VIEWS[0]))
         if box.name in _DISPLAYS:
             patch.connect(displays, id, _DISPLAYS.index(box.name))
         elif box.control and box.control.widget == "button":
@@ -113,7 +118,8 @@ def _wired(layout: Layout, script_name: str, port: int) -> _Patch:
             patch.chain(id, patch.object(f"prepend control {box.name}", ""), queue)
         if box.control and box.control.widget == "text":
             patch.connect(presses, id, 1)
-            patch.connect(_add_store(patch, box.control), id, 1)
+        if box.control and box.control.is_text:
+            patch.chain(_add_store(patch, box.control), patch.object(f"prepend saved {box.name}", ""), queue)
     return patch
 
 
@@ -125,18 +131,18 @@ def _add_visible(patch: _Patch, box: Box, hidden: bool) -> str:
         return patch.add(maxclass, outlets, **shown, **_FONT, **about, **_attributes(box.control))
     shown["ignoreclick"] = 1  # Max may grow a comment over the control below it
     if box.text is None:
-        return patch.add("live.line", [], **shown, justification=1)
+        return patch.add("lcd", ["list", "list", "int", ""], **shown, border=0)
     return patch.add("live.comment", [], **shown, **_FONT, text=box.text, textjustification=int(box.centred))
 
 
 def _add_store(patch: _Patch, control: Control) -> str:
-    """A Set saves only parameters, so a text box is bound to a pattr that is one."""
+    """A Set saves only parameters, so the script keeps each text in a pattr that is one."""
     return patch.object(
         f"pattr {control.id}_saved",
         *[""] * 3,
         varname=f"{control.id}_saved",
         saved_object_attributes={"parameter_enable": 1, "parameter_mappable": 0},
-        saved_attribute_attributes=_parameter(control, type=_BLOB, invisible=1),
+        saved_attribute_attributes=_parameter(control, type=_BLOB, invisible=_STORED_ONLY),
     )
 
 
@@ -144,6 +150,8 @@ def _attributes(control: Control) -> Json:
     if control.widget == "text":
         look = {"lines": 1, "wordwrap": 0, "rounded": 0, "bgcolor": _PAPER, "textcolor": _INK}
         return {"keymode": 1, "outputmode": 1, "parameter_enable": 0} | look
+    if control.widget == "words":
+        return {"parameter_enable": 0}  # the script fills it
     own: Json = {}
     if control.widget == "number":
         value: Json = {"type": _FLOAT, "mmin": control.low, "mmax": control.high, "unitstyle": int(not control.whole)}
@@ -155,7 +163,9 @@ def _attributes(control: Control) -> Json:
     else:
         own = {"mode": int(control.widget == "toggle"), "text": control.label, "texton": control.label}
         value = {"type": _LIST, "enum": ["off", "on"], "mmax": 1, "initial": [control.default or 0]}
-    if control.id in _MAIN_BUTTONS:
+    if control.group == "takes" and control.id not in _MAPPED_BUTTONS:
+        value["invisible"] = _HIDDEN
+    if control.id == _MAIN_BUTTON:
         own |= {"activebgcolor": _ACCENT, "activetextcolor": _INK}
     if control.widget == "tabs":
         own = {"num_lines_patching": 1, "num_lines_presentation": 1}
@@ -163,13 +173,14 @@ def _attributes(control: Control) -> Json:
     return own | {"parameter_enable": 1, "saved_attribute_attributes": saved}
 
 
-def _parameter(control: Control, **fields: Any) -> Json:
-    named = {"longname": _long_name(control), "shortname": control.label} | fields
+def _parameter(control: Control, **fields: object) -> Json:
+    short = f"{face.title(control.group)} {control.label.lower()}" if control.group in OPERATIONS else control.label
+    named = {"longname": _long_name(control), "shortname": short} | fields
     return {"valueof": {f"parameter_{name}": value for name, value in named.items()}}
 
 
 def _long_name(control: Control) -> str:
-    """Live keeps automation and mappings by this name."""
+    """A Set keeps values, automation and mappings by this name, so it must never change."""
     group = "" if control.group in ("device", "common", "takes", "settings") else control.group
     return f"{group} {control.name}".replace("_", " ").strip().capitalize()
 

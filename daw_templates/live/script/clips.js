@@ -1,8 +1,6 @@
 // Reading clips, and making new ones where there is room.
 
 var Clips = {
-    VOICE_TRACK: "Second voice",
-
     selected: function () {
         var clip = Lom.at("live_set view detail_clip") || Lom.at("live_set view highlighted_clip_slot clip");
         return clip && clip.get("is_midi_clip") ? clip : null;
@@ -65,12 +63,12 @@ var Clips = {
     },
 
     emptySlot: function (track, fromScene) {
-        var count = track.api.getcount("clip_slots"), scene = Math.min(Math.max(fromScene, 0), count), slot;
+        var count = track.api().getcount("clip_slots"), scene = Math.min(Math.max(fromScene, 0), count), slot;
         while (scene < count && Clips.slot(track, scene).get("has_clip")) {
             scene += 1;
         }
         if (scene === count) {
-            Lom.song().api.call("create_scene", -1);
+            Lom.song().api().call("create_scene", -1);
         }
         slot = Clips.slot(track, scene);
         if (!slot) {
@@ -83,67 +81,67 @@ var Clips = {
         if (!clip) {
             throw new Refusal("Live did not make the new clip, so nothing was changed.");
         }
-        clip.api.set("name", name);
+        clip.api().set("name", name);
         return clip;
     },
 
-    // `like` has the fields of Clips.read that shape a clip: start, end, meter and notes.
+    // `like` has the fields of Clips.read that shape a clip: start, end and meter.
     create: function (track, fromScene, name, like) {
         var slot = Clips.emptySlot(track, fromScene), clip;
-        slot.api.call("create_clip", Math.max(like.end, like.meter.bar));
+        slot.api().call("create_clip", Math.max(like.end, like.meter.bar));
         clip = Clips.made(slot.child("clip"), name);
-        clip.api.set("loop_start", like.start);
-        clip.api.set("start_marker", like.start);
+        clip.api().set("loop_start", like.start);
+        clip.api().set("start_marker", like.start);
         Clips.setEnd(clip, like.end, like.end);
         Clips.setMeter(clip, like.meter);
-        Notes.write(clip, like.notes);
         return clip;
     },
 
     // Live can duplicate only a Session clip into a slot; of an Arrangement clip, the notes are copied.
     copy: function (clip, name) {
-        var slot;
+        var read = Clips.read(clip), slot, copy;
         if (clip.scene() < 0) {
-            return Clips.create(clip.track(), 0, name, Clips.read(clip));
+            copy = Clips.create(clip.track(), 0, name, read);
+            Notes.write(copy, read.notes);
+            return copy;
         }
         slot = Clips.emptySlot(clip.track(), clip.scene());
-        clip.child("canonical_parent").api.call("duplicate_clip_to", "id " + slot.id);
+        clip.child("canonical_parent").api().call("duplicate_clip_to", "id " + slot.id);
         return Clips.made(slot.child("clip"), name);
     },
 
-    // An empty clip on a track of its own that plays together with `beside`.
-    createVoice: function (beside) {
-        var scene = beside.scene(), first = Clips.read(beside), from = first.songStart + first.start - first.entry;
-        var like = {start: first.start, end: first.end, meter: first.meter, notes: []};
-        var arranged = scene < 0 && from >= 0, name = first.name + " voice 2", track, clip, placed;
-        track = Clips.voiceTrack(function (each) {
-            return arranged ? Clips.isFree(each, from, from + like.end - like.start) :
-                !Clips.slot(each, Math.max(scene, 0)).get("has_clip");
+    // An empty clip for a new part, in a scene; or, given `from`, at that beat of the Arrangement.
+    createPart: function (name, like, scene, from) {
+        var track = Clips.trackFor(name, function (each) {
+            return from !== null ? Clips.isFree(each, from, from + like.end - like.start) :
+                !Clips.slot(each, scene).get("has_clip");
         });
-        clip = Clips.create(track, scene, name, like);
-        if (!arranged) {
+        var clip = Clips.create(track, scene, name, like), placed;
+        if (from === null) {
             return clip;
         }
-        placed = track.api.call("duplicate_clip_to_arrangement", "id " + clip.id, from);
-        clip.child("canonical_parent").api.call("delete_clip");
+        placed = track.api().call("duplicate_clip_to_arrangement", "id " + clip.id, from);
+        clip.child("canonical_parent").api().call("delete_clip");
         return Clips.made(Lom.byId(placed && Number(placed[1])), name);
     },
 
-    voiceTrack: function (hasRoom) {
-        var song = Lom.song(), tracks = song.children("tracks");
-        var track = tracks.filter(function (each) {
-            return each.name() === Clips.VOICE_TRACK && each.get("has_midi_input") && !each.get("is_frozen") &&
-                hasRoom(each);
+    // A track of that name is used again if it has room.
+    trackFor: function (name, hasRoom) {
+        var track = Lom.song().children("tracks").filter(function (each) {
+            return each.name() === name && each.get("has_midi_input") && !each.get("is_frozen") && hasRoom(each);
         })[0];
-        if (!track) {
-            song.api.call("create_midi_track", -1);
-            track = Lom.at("live_set tracks " + tracks.length);
-            if (!track) {
-                throw new Refusal("The first voice is written, but Live could not add a track for the second.");
-            }
-            track.api.set("name", Clips.VOICE_TRACK);
+        return track || Clips.append("tracks", "create_midi_track", name);
+    },
+
+    append: function (list, creator, name) {
+        var count = Lom.song().api().getcount(list), made;
+        Lom.song().api().call(creator, -1);
+        made = Lom.at("live_set " + list + " " + count);
+        if (!made) {
+            throw new Refusal("Live could not add \"" + name + "\" to its " + list + ", so the take is not whole.");
         }
-        return track;
+        made.api().set("name", name);
+        return made;
     },
 
     isFree: function (track, from, to, exceptId) {
@@ -155,17 +153,17 @@ var Clips = {
 
     setEnd: function (clip, end, endMarker) {
         if (clip.get("loop_end") !== end) {
-            clip.api.set("loop_end", end);
+            clip.api().set("loop_end", end);
         }
         if (clip.get("end_marker") !== endMarker) {
-            clip.api.set("end_marker", endMarker);
+            clip.api().set("end_marker", endMarker);
         }
     },
 
     setMeter: function (clip, meter) {
         if (clip.meter().text !== meter.text) {
-            clip.api.set("signature_numerator", meter.beats);
-            clip.api.set("signature_denominator", meter.unit);
+            clip.api().set("signature_numerator", meter.beats);
+            clip.api().set("signature_denominator", meter.unit);
         }
     }
 };

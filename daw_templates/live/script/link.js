@@ -140,7 +140,7 @@ var Link = {
 
     fail: function (request, problem) {
         delete Link.pending[request.id];
-        Panel.say(request.name.charAt(0).toUpperCase() + request.name.slice(1) + ": " + problem);
+        Panel.say(TABLE.messages[request.name].title + ": " + problem);
     },
 
     setStatus: function (status) {
@@ -151,8 +151,9 @@ var Link = {
             Panel.show("server", title + "No server. " + Link.NO_SERVER);
             return;
         }
-        Panel.show("server", title + "Server " + status.version + " is ready on " + status.device + ". " +
-            (status.ports ? "MIDI: " + status.ports : "It has no MIDI ports."));
+        Panel.show("server", title + "Server " + status.version + " is ready on " + status.device +
+            (status.ports ? "." : ", with no MIDI ports."));
+        Panel.showText("common_style", String(status.styles).match(/[^, ][^,]*/g) || []);
         if (isNew) {
             Link.onServer();
         }

@@ -5,63 +5,69 @@ function Refusal(message) {
     this.message = message;
 }
 
-function Lom(api) {
-    this.api = api;
-    this.id = Number(String(api.id).replace("id ", ""));
+// An object, by its id. Live slows as LiveAPI objects gather, so all of them share one, which points at each in turn.
+function Lom(id) {
+    this.id = id;
 }
+
+Lom.point = function (property, value) {
+    Lom.cursor = Lom.cursor || new LiveAPI("live_set");
+    Lom.cursor[property] = value;
+    Lom.pointed = Lom.cursor.unquotedpath ? Number(String(Lom.cursor.id).replace("id ", "")) : 0;
+    return Lom.pointed ? new Lom(Lom.pointed) : null;
+};
+
+// Live keeps listeners on an object for as long as a LiveAPI points at it.
+Lom.release = function () {
+    if (Lom.cursor) {
+        Lom.point("path", "");
+    }
+};
 
 // Null for an object that is missing or deleted.
 Lom.at = function (path) {
-    var found = new Lom(new LiveAPI(path));
-    return found.id && found.path() ? found : null;
+    return Lom.point("path", path);
 };
 
 Lom.byId = function (id) {
-    return id ? Lom.at("id " + id) : null;
+    var found = id ? Lom.point("id", id) : null;
+    return found && found.id === id ? found : null;
 };
 
 Lom.song = function () {
     return Lom.theSong || (Lom.theSong = Lom.at("live_set"));
 };
 
-Lom.undoStep = function (write) {
-    function mark(edge) {
-        try {
-            Lom.song().api.call(edge);
-        } catch (undocumented) {
-            post("Motifbridge: this Live has no " + edge + "\n");
-        }
+// Good until the next object is looked at.
+Lom.prototype.api = function () {
+    if (Lom.pointed !== this.id && !Lom.byId(this.id)) {
+        throw new Refusal("A clip or its track was deleted, so nothing more was written.");
     }
-    mark("begin_undo_step");
-    try {
-        write();
-    } finally {
-        mark("end_undo_step");
-    }
+    return Lom.cursor;
 };
 
 Lom.prototype.path = function () {
-    return this.api.unquotedpath;
+    return this.api().unquotedpath;
 };
 
 Lom.prototype.get = function (property) {
-    return this.api.get(property)[0];
+    return this.api().get(property)[0];
 };
 
 Lom.prototype.name = function () {
-    return this.api.get("name").join(" ");
+    return this.api().get("name").join(" ");
 };
 
 Lom.prototype.has = function (member) {
-    return this.api.info.split(/\s+/).indexOf(member) >= 0;
+    return this.api().info.split(/\s+/).indexOf(member) >= 0;
 };
 
 Lom.prototype.child = function (name) {
-    return Lom.byId(Number(this.api.get(name)[1]));
+    return Lom.byId(Number(this.api().get(name)[1]));
 };
 
 Lom.prototype.children = function (name) {
-    return this.api.get(name).filter(function (item) {
+    return this.api().get(name).filter(function (item) {
         return Number(item) > 0;
     }).map(Lom.byId);
 };
@@ -72,9 +78,9 @@ Lom.prototype.track = function () {
     return match && Lom.at(match[0]);
 };
 
-// Of a Session clip or slot; -1 for anything else.
+// Of a scene, or a Session clip or slot; -1 for anything else.
 Lom.prototype.scene = function () {
-    var match = /clip_slots (\d+)/.exec(this.path());
+    var match = /(?:clip_slots|scenes) (\d+)/.exec(this.path());
     return match ? Number(match[1]) : -1;
 };
 

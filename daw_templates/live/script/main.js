@@ -12,6 +12,12 @@ function bang() {
     if (clock) {
         return;
     }
+    Object.keys(TABLE.controls).forEach(function (id) {
+        if (/text|words/.test(TABLE.controls[id].widget)) {
+            Panel.showText(id);
+        }
+    });
+    Roll.draw([]);
     Link.onServer = Perform.onServer;
     Link.open(Lom.at("this_device").id, this);
     clock = new Task(function () {
@@ -28,10 +34,14 @@ function bang() {
 function control(id) {
     if (Panel.receive(id, arrayfromargs(arguments).slice(1)) && clock) {
         Perform.changed[id] = true;
-        if (id === "device_operation") {
+        if (/^device_/.test(id)) {
             Panel.showPage();
         }
     }
+}
+
+function saved(id) {
+    Panel.restore(id, arrayfromargs(arguments).slice(1));
 }
 
 // Stored values fire while the Set loads, and those are not presses.

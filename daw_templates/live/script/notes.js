@@ -13,7 +13,7 @@ var Notes = {
             note.pitch,
             Notes.ticks(note.start_time - origin),
             Math.max(Notes.ticks(note.duration), 1),
-            Math.max(Math.round(note.velocity), 1)
+            note.mute ? 0 : Math.max(Math.round(note.velocity), 1)
         ];
     },
 
@@ -29,7 +29,7 @@ var Notes = {
 
     // Notes that the server cannot tell apart have one key.
     key: function (note) {
-        return Notes.toWire(note, 0).join(" ") + (note.mute ? " muted" : "");
+        return Notes.toWire(note, 0).join(" ");
     },
 
     among: function (notes) {
@@ -74,91 +74,74 @@ var Notes = {
     },
 
     read: function (clip) {
-        return JSON.parse(clip.api.call("get_notes_extended", 0, 128, -Notes.FAR, 2 * Notes.FAR)).notes;
+        return JSON.parse(clip.api().call("get_notes_extended", 0, 128, -Notes.FAR, 2 * Notes.FAR)).notes;
     },
 
     selected: function (clip) {
-        return JSON.parse(clip.api.call("get_selected_notes_extended")).notes;
+        return JSON.parse(clip.api().call("get_selected_notes_extended")).notes;
     },
 
     // Makes the clip hold `wanted`. A note that is already there is not touched, and so keeps its expression.
-    write: function (clip, wanted) {
-        var present = Notes.read(clip), added = Notes.without(wanted, present), after;
-        Notes.removeAllBut(clip, present, Notes.among(wanted));
+    // Live's Undo may stop between the removal and the addition, so `between` is called there.
+    write: function (clip, wanted, between) {
+        var present = Notes.read(clip), gone = Notes.without(present, wanted), added = Notes.without(wanted, present);
+        if (gone.length) {
+            clip.api().call("remove_notes_by_id", gone.map(function (note) {
+                return note.note_id;
+            }));
+            between();
+        }
         if (added.length) {
-            clip.api.call("add_new_notes", {notes: added.map(function (note) {
+            clip.api().call("add_new_notes", {notes: added.map(function (note) {
                 return Notes.changed(note, {});
             })});
         }
-        after = Notes.read(clip);
-        if (Notes.without(wanted, after).length || Notes.without(after, wanted).length) {
+        present = Notes.read(clip);
+        if (Notes.without(wanted, present).length || Notes.without(present, wanted).length) {
             throw new Refusal("Live did not accept all of the notes. Use Live's Undo if the clip looks wrong.");
         }
     },
 
-    // One call for each run of neighbours on a pitch.
-    removeAllBut: function (clip, present, stays) {
-        var runs = [], run = null;
-        present.slice().sort(function (a, b) {
-            return a.pitch - b.pitch || a.start_time - b.start_time;
-        }).forEach(function (note) {
-            if (stays(note)) {
-                run = null;
-            } else if (run && run.pitch === note.pitch) {
-                run.last = note.start_time;
-            } else {
-                runs.push(run = {pitch: note.pitch, first: note.start_time, last: note.start_time});
-            }
+    // The notes that were sent, after a part's removals and additions. A note that is only nudged keeps its chance.
+    edited: function (sent, part, origin) {
+        var alike = {}, byPitch = {}, gone, staying;
+        sent.forEach(function (note) {
+            alike[Notes.toWire(note, origin).join()] = note;
         });
-        runs.forEach(function (each) {
-            var span = each.last - each.first + 2 * Notes.NEAR;
-            clip.api.call("remove_notes_extended", each.pitch, 1, each.first - Notes.NEAR, span);
+        gone = part.removed.map(function (four) {
+            return alike[four.join()];
         });
-    },
-
-    // `base` with one part of a take in place.
-    withTake: function (base, take, part) {
-        var written = take.notes[part].map(function (four) {
-            return Notes.fromWire(four, take.origin);
-        });
-        var isWritten = Notes.among(written), added = Notes.without(written, base), byPitch = {};
-        var staying = base.filter(function (note) {
-            var tick = Notes.ticks(note.start_time - take.origin);
-            var inSpans = take.spans.some(function (span) {
-                return span[0] <= tick && tick < span[1];
-            });
-            // The server never saw a muted note, so one gives way only where Live cannot hold both.
-            return !inSpans || isWritten(note) || (note.mute && !added.some(function (other) {
-                return Notes.overlap(note, other);
-            }));
-        });
-
-        function hold(note) {
+        staying = Notes.without(sent, gone.filter(Boolean));
+        staying.forEach(function (note) {
             (byPitch[note.pitch] || (byPitch[note.pitch] = [])).push(note);
-        }
-
-        // Live cuts an old note to fit a new one of its pitch. Here the new one yields.
-        function fits(note) {
-            (byPitch[note.pitch] || []).forEach(function (other) {
-                if (Notes.overlap(note, other)) {
-                    note.duration = Math.max(other.start_time - note.start_time, 0);
-                }
-            });
-            if (note.duration > Notes.NEAR) {
-                hold(note);
-            }
-            return note.duration > Notes.NEAR;
-        }
-
-        staying.forEach(hold);
-        return staying.concat(added.sort(function (a, b) {
-            return b.start_time - a.start_time;
-        }).filter(fits));
+        });
+        return staying.concat(part.added.map(function (four, index) {
+            var was = gone[index] && gone[index].pitch === four[0] ? gone[index] : {};
+            return (byPitch[four[0]] || []).reduce(Notes.clearOf, Notes.changed(was, Notes.fromWire(four, origin)));
+        }).filter(function (note) {
+            return note.pitch !== TABLE.pedal && note.duration > Notes.NEAR;
+        }));
     },
 
-    overlap: function (a, b) {
-        return a.pitch === b.pitch &&
-            a.start_time < b.start_time + b.duration - Notes.NEAR &&
-            b.start_time < a.start_time + a.duration - Notes.NEAR;
+    // The server leaves no overlap in its ticks, but Live's times are finer, and Live would cut the old note.
+    clearOf: function (note, old) {
+        var start = note.start_time, end = start + note.duration, oldEnd = old.start_time + old.duration;
+        if (old.start_time < end - Notes.NEAR && start < oldEnd - Notes.NEAR) {
+            note.start_time = old.start_time <= start ? oldEnd : start;
+            note.duration = (old.start_time <= start ? end : old.start_time) - note.start_time;
+        }
+        return note;
+    },
+
+    // For a new clip that starts at `from`, which becomes `start`. A note ahead of the clip would not sound.
+    cut: function (notes, from, to, start) {
+        var early = TABLE.early / TABLE.quarter;
+        return notes.filter(function (note) {
+            var at = note.start_time;
+            return at >= from - early && at < to && at + note.duration > from + Notes.NEAR;
+        }).map(function (note) {
+            var at = Math.max(note.start_time, from);
+            return Notes.changed(note, {start_time: at - from + start, duration: note.start_time + note.duration - at});
+        });
     }
 };

@@ -3,7 +3,7 @@
 var Perform = {
     IDLE_TICKS: 5, // between reports while Live is stopped
     wasPlaying: 0,
-    homes: {}, // for each slot that this device has evolving, where a kept loop goes
+    homes: {}, // for each slot that this device has evolving, where a kept loop goes: {trackId, scene, trackIds}
     changed: {}, // controls that the server has not heard of; sent on a tick, so that a sweep is a few messages
 
     tick: function (count) {
@@ -34,7 +34,7 @@ var Perform = {
     transport: function (playing) {
         var song = Lom.song(), meter = song.meter(), step = Math.min(4 / meter.unit, 0.25);
         var before = Math.floor(song.get("current_song_time") / step);
-        var counter = String(song.api.call("get_current_beats_song_time")).split(".").map(Number);
+        var counter = String(song.api().call("get_current_beats_song_time")).split(".").map(Number);
         var values = {playing: playing, tempo: song.get("tempo"), meter: meter.text};
         values.beat = song.get("current_song_time");
         // Live has no map of meter changes, but its counter says how far into the bar it is.
@@ -76,14 +76,16 @@ var Perform = {
 
     evolve: function () {
         var request = Request.start("evolve"), values = request.values, clip = Clips.selected();
-        var home = Clips.home(clip);
+        var home = Clips.home(clip), sources = clip && !values.capture ? Sources.chosen(clip) : [];
         if (!values.capture && !clip) {
             throw new Refusal(Takes.SELECT);
         }
         if (!values.capture) {
-            Request.addClip(request, Clips.read(clip), false);
+            Request.addTime(request, clip.meter());
         }
-        Link.ask("evolve", values, request.parts[0].length ? request.parts : null, function (reply) {
+        Request.addTracks(request, sources, home, sources.length ? sources[0].read : null);
+        home.trackIds = new TakeList("", sources, home).trackIds;
+        Link.ask("evolve", values, request.parts, function (reply) {
             Perform.homes[values.slot] = home;
             Takes.auditioning = null;
             Panel.say("Evolving in slot " + values.slot + ". " + Perform.routeText(reply) + request.warning);
@@ -94,15 +96,12 @@ var Perform = {
 
     steer: function (names) {
         var all = Panel.valuesFor("steer"), values = {slot: all.slot};
-        // The server takes these two as one choice.
-        var choice = names.indexOf("gap") >= 0 || names.indexOf("type") >= 0 ? ["gap", "type"] : [];
-        names.concat(choice).forEach(function (name) {
-            if (name in all) {
-                values[name] = all[name];
-            }
+        names.forEach(function (name) {
+            values[name] = all[name];
         });
-        if (choice.length && !("gap" in all || "type" in all)) {
-            Panel.say("Press Evolve to go back to rewriting the second half.");
+        if ("gap" in values || "type" in values) { // the server takes these two as one choice
+            values.gap = all.gap || "auto";
+            values.type = all.type || "off";
         }
         if (Object.keys(values).length > 1) {
             Link.ask("steer", values, null, function () {});
@@ -117,15 +116,17 @@ var Perform = {
 
     keep: function () {
         var values = Panel.valuesFor("keep"), home = Perform.homes[values.slot];
-        if (!home || !Lom.byId(home.trackId)) {
+        if (!home || !home.trackIds.every(Lom.byId)) {
             home = Clips.home(Clips.selected());
         }
+        values.edits = "new";
         Link.ask("keep", values, null, function (reply) {
-            var trial = new Trial("Kept loop", null, home), take = reply.takes()[0];
-            take.origin = 0;
-            trial.takes = [take];
-            trial.show(0);
-            Panel.say("Kept. " + trial.whereText());
+            var list = new TakeList("Kept loop", [], home);
+            list.trackIds = home.trackIds || list.trackIds;
+            list.takes = reply.takes();
+            list.takes[0].markers = [];
+            list.show(0);
+            Panel.say("Kept. " + list.whereText());
         });
     },
 

@@ -7,8 +7,6 @@ function Reply(id) {
     this.done = null;
 }
 
-Reply.STANDARD = ["start", "end", "spans", "parts", "seed", "key", "meter", "label", "note", "pedal"];
-
 Reply.pairs = function (atoms) {
     var fields = {}, index;
     for (index = 0; index + 1 < atoms.length; index += 2) {
@@ -18,8 +16,8 @@ Reply.pairs = function (atoms) {
 };
 
 Reply.prototype.add = function (address, atoms) {
-    if (address === "/notes") {
-        this.chunks[atoms[0]] = {take: atoms[1], part: atoms[2], values: atoms.slice(3)};
+    if (address === "/notes" || address === "/removed") {
+        this.chunks[atoms[0]] = {list: address === "/notes" ? "added" : "removed", atoms: atoms};
     } else if (address === "/take") {
         this.fields[atoms[0]] = Reply.pairs(atoms.slice(1));
     } else if (address === "/done") {
@@ -47,42 +45,32 @@ Reply.prototype.missing = function () {
 };
 
 Reply.prototype.takes = function () {
-    var takes = [], index, chunk, first;
+    var takes = [], index, atoms, first;
     for (index = 1; index <= this.done.takes; index += 1) {
         takes.push(this.emptyTake(index));
     }
     for (index = 0; index < this.done.chunks; index += 1) {
-        chunk = this.chunks[index];
-        for (first = 0; first < chunk.values.length; first += 4) {
-            takes[chunk.take - 1].notes[chunk.part].push(chunk.values.slice(first, first + 4));
+        atoms = this.chunks[index].atoms;
+        for (first = 3; first < atoms.length; first += 4) {
+            takes[atoms[1] - 1].byNumber[atoms[2]][this.chunks[index].list].push(atoms.slice(first, first + 4));
         }
     }
     return takes;
 };
 
+// Ends and markers are in beats. A part's number past those sent is a new part's.
 Reply.prototype.emptyTake = function (number) {
-    var fields = this.fields[number], notes = {}, signature = /(\d+)\/(\d+)/.exec(fields.meter) || [0, 4, 4];
-    var extras = Object.keys(fields).filter(function (name) {
-        return Reply.STANDARD.indexOf(name) < 0 && fields[name] !== "";
-    }).map(function (name) {
-        var value = fields[name];
-        return name + ": " + (typeof value === "number" ? Number(value.toFixed(3)) : value); // it came as a float32
+    var fields = this.fields[number], signature = fields.meter.split("/").map(Number);
+    var take = {request: this.id, number: number, about: fields.about, end: fields.end / TABLE.quarter, byNumber: {}};
+    var names = String(fields.names).split(";"), ends = String(fields.ends).split(" ");
+    take.meter = Lom.meterOf(signature[0], signature[1]);
+    take.parts = (String(fields.parts).match(/\d+/g) || []).map(function (part, at) {
+        var end = ends[at] / TABLE.quarter;
+        take.byNumber[part] = {number: Number(part), name: names[at], end: end, removed: [], added: []};
+        return take.byNumber[part];
     });
-    (String(fields.parts).match(/\d+/g) || []).forEach(function (part) {
-        notes[part] = [];
+    take.markers = (fields.markers.match(/[^;]+/g) || []).map(function (marker) {
+        return {start: parseInt(marker, 10) / TABLE.quarter, name: marker.replace(/^\S+ /, "")};
     });
-    return {
-        request: this.id,
-        number: number,
-        start: fields.start,
-        end: fields.end,
-        seed: fields.seed,
-        meter: Lom.meterOf(Number(signature[1]), Number(signature[2])),
-        spans: (String(fields.spans).match(/-?\d+--?\d+/g) || []).map(function (span) {
-            return /(-?\d+)-(-?\d+)/.exec(span).slice(1).map(Number);
-        }),
-        notes: notes, // by part
-        about: [fields.label, fields.note, fields.key].filter(Boolean).join("; "),
-        details: extras.length ? " " + extras.join("; ") + "." : ""
-    };
+    return take;
 };

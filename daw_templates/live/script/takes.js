@@ -2,103 +2,91 @@
 
 var Takes = {
     SELECT: "Select a MIDI clip, in the Session or the Arrangement.",
-    current: null, // the trial that the buttons act on
+    current: null, // the TakeList that the buttons act on
     asked: null, // the latest one, which may have no takes yet
     waiting: [],
     auditioning: null,
 
     generate: function () {
         var name = Panel.value("device_operation"), request = Request.start(name), values = request.values;
-        var clip = Clips.selected(), read = clip && Clips.read(clip), selected = clip ? Notes.selected(clip) : [];
+        var clip = Clips.selected(), selected = clip ? Notes.selected(clip) : [];
         var home = Clips.home(clip), needs = TABLE.messages[name].clip;
         var reads = !values.capture && needs !== "context" && !Panel.value(name + "_from_nothing");
-        var ruled = reads && "gap" in request.kinds, trial;
+        var list;
         if (reads && !clip && needs === "needed") {
             throw new Refusal(Takes.SELECT);
         }
-        trial = Takes.trialFor(name, reads, read, home, values.gap, ruled ? selected : []);
-        if (ruled && !trial.gap && Notes.sounding(read.notes).length) {
-            throw new Refusal("Select notes in the bars to rewrite, or type the bars in Gap, as in 5-6.");
+        list = Takes.listFor(name, reads, clip, home, values.gap, reads && "gap" in request.kinds ? selected : []);
+        if (list.gap) {
+            values[/^notes /.test(list.gap) ? "selection" : "gap"] = list.gap;
         }
-        if (trial.gap) {
-            values.gap = trial.gap;
-        }
-        if (reads && trial.source && (trial.source.notes.length || needs === "needed")) {
-            Request.addClip(request, trial.source, ruled);
+        if (list.sources.length && reads && (list.beside.notes.length || needs === "needed")) {
+            Request.addTime(request, list.beside.meter);
         } else if (!values.capture && Panel.value(name + "_live_meter")) {
-            Request.addTime(request, read ? read.meter : Lom.song().meter());
+            Request.addTime(request, (clip || Lom.song()).meter());
         }
-        Request.addSelection(request, selected);
-        if (!values.capture) {
-            Request.addContext(request, home, trial.beside);
-        }
-        Takes.asked = trial;
+        Request.addTracks(request, list.sources, list.home, list.beside);
+        Request.addLock(request, list.sources.length ? list.sources[0].notes : [], selected);
+        Takes.asked = list;
         Takes.waiting.push(Link.ask(name, values, request.parts, function (reply) {
-            Takes.arrive(trial, request, reply.takes());
+            Takes.arrive(list, request, reply.takes());
         }));
-        Panel.say("Working on " + name + "...");
+        Panel.say("Working on it...");
     },
 
     // The same request again adds takes of the same original. Any other starts from the clip as it is.
-    trialFor: function (name, reads, read, home, typedGap, selected) {
-        var clipId = read ? read.id : 0, trial;
-        var gap = typedGap || (selected.length ? Request.barsOf(selected, read) : null);
+    listFor: function (name, reads, clip, home, typedGap, selected) {
+        var clipId = clip ? clip.id : 0, sources = clip ? Sources.chosen(clip) : [], read = clip && sources[0].read;
+        var gap = typedGap || (selected.length ? Request.selectionOf(selected) : null), list;
 
         // The selected notes that a take left in place are still selected, and are no new choice of bars.
         function hasSameGap(each) {
             return gap === each.gap || (!typedGap && selected.every(each.wasSelected));
         }
 
-        trial = [Takes.asked, Takes.current].filter(function (each) {
+        list = [Takes.asked, Takes.current].filter(function (each) {
             return each && !each.kept && each.name === name && each.reads === reads && hasSameGap(each) &&
                 (each.involves(clipId) || (each.clipId === clipId && each.home.trackId === home.trackId)) &&
-                each.isIntact();
+                (each.clipId !== clipId || !reads || each.sources.length === sources.length) && each.isIntact();
         })[0];
-        if (!trial) {
+        if (!list) {
             // A clip that the operation does not read is written only if it is empty.
-            trial = new Trial(name, read && (reads || !read.notes.length) ? read : null, home);
-            trial.reads = reads;
-            trial.clipId = clipId;
-            trial.beside = read;
-            trial.gap = gap;
-            trial.wasSelected = Notes.among(selected);
+            list = new TakeList(name, reads ? sources : sources.slice(0, read && read.notes.length ? 0 : 1), home);
+            list.reads = reads;
+            list.clipId = clipId;
+            list.beside = read;
+            list.gap = gap;
+            list.wasSelected = Notes.among(selected);
         }
-        return trial;
+        return list;
     },
 
-    arrive: function (trial, request, takes) {
-        var first = trial.takes.length;
+    arrive: function (list, request, takes) {
+        var first = list.takes.length;
         Takes.waiting = Takes.waiting.filter(function (id) {
             return id in Link.pending;
         });
-        if (!Object.keys(takes[0].notes).length) {
-            Panel.say(takes[0].about + "." + request.warning + takes[0].details);
+        if (!takes[0].parts.length) {
+            Panel.say(takes[0].about + "." + request.warning);
             return;
         }
         takes.forEach(function (take) {
-            take.origin = request.origin;
             take.warning = request.warning;
-            if (request.values.capture) {
-                Takes.moveToStart(take);
+            if (take.parts.some(Takes.hasPedal)) {
+                take.warning += " Its pedal is left out, as Max cannot write one.";
             }
         });
-        trial.check();
-        trial.takes = trial.takes.concat(takes);
-        Takes.current = trial;
+        list.check();
+        list.takes = list.takes.concat(takes);
+        Takes.current = list;
         Takes.show(first);
     },
 
-    // The answer to a capture holds only the new bars, so they start the clip. A note ahead of it would not sound.
-    moveToStart: function (take) {
-        take.origin = -take.start / TABLE.quarter;
-        Object.keys(take.notes).forEach(function (part) {
-            take.notes[part].forEach(function (four) {
-                four[1] = Math.max(four[1], take.start);
-            });
-        });
+    hasPedal: function (part) {
+        return part.added.length > 0 && part.added[part.added.length - 1][0] === TABLE.pedal;
     },
 
-    trial: function () {
+    list: function () {
         if (!Takes.current) {
             throw new Refusal("There are no takes yet. Press Generate.");
         }
@@ -106,30 +94,31 @@ var Takes = {
     },
 
     take: function () {
-        var trial = Takes.trial();
-        if (trial.index < 0) {
+        var list = Takes.list();
+        if (list.index < 0) {
             throw new Refusal("This is the original. Step to a take first.");
         }
-        return trial.takes[trial.index];
+        return list.takes[list.index];
     },
 
     show: function (index) {
-        var trial = Takes.trial(), take = trial.takes[index], count = trial.takes.length;
-        trial.show(index);
+        var list = Takes.list(), take = list.takes[index], count = list.takes.length;
+        list.show(index);
+        Roll.show(list.sources, take);
         Panel.show("counter", take ? "Take " + (index + 1) + " of " + count : "Original");
         if (take) {
-            Panel.say(take.about + "; seed " + take.seed + ". " + trial.whereText() + take.warning + take.details);
+            Panel.say(list.whereText() + " " + take.about + "." + take.warning);
         } else {
-            Panel.say("The clip is as it was. Its takes are still here.");
+            Panel.say("The clips are as they were. Their takes are still here.");
         }
     },
 
     next: function () {
-        Takes.show((Takes.trial().index + 1) % Takes.trial().takes.length);
+        Takes.show((Takes.list().index + 1) % Takes.list().takes.length);
     },
 
     previous: function () {
-        Takes.show((Takes.trial().index > 0 ? Takes.trial().index : Takes.trial().takes.length) - 1);
+        Takes.show((Takes.list().index > 0 ? Takes.list().index : Takes.list().takes.length) - 1);
     },
 
     original: function () {
@@ -137,23 +126,19 @@ var Takes = {
     },
 
     keep: function () {
-        var trial = Takes.trial();
+        var list = Takes.list();
         Takes.take();
-        trial.kept = true;
-        Panel.say("Kept. The next Generate starts from the clip as it is." + (trial.own ? trial.own.savedText() : ""));
+        list.kept = true;
+        Panel.say("Kept. The next Generate starts from here." + (list.own[0] ? list.own[0].savedText() : ""));
     },
 
     copy: function () {
-        var trial = Takes.trial(), take = Takes.take();
-        var clips = [trial.target, take.notes[1] && trial.made[1]].filter(Boolean).map(function (target) {
-            target.check();
-            return target.clip();
-        });
-        Lom.undoStep(function () {
-            Panel.say("Copied to " + clips.map(function (clip) {
-                return Clips.where(Clips.copy(clip, (clip.name() + " take " + (trial.index + 1)).trim()));
-            }).join(" and ") + ".");
-        });
+        var list = Takes.list();
+        Takes.take();
+        Panel.say("Copied to " + list.used.map(function (takeClip) {
+            var clip = takeClip.check();
+            return Clips.where(Clips.copy(clip, (clip.name() + " take " + (list.index + 1)).trim()));
+        }).join(" and ") + ".");
     },
 
     audition: function () {

@@ -3,8 +3,10 @@
 import json
 import subprocess
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+from motifbridge.osc import face
 from motifbridge.osc.wire import fours, pairs
 from motifbridge_models.music.note import Note, in_order
 from tests.daw_templates.live.amxd import built
@@ -39,6 +41,11 @@ def as_live_holds(notes):
     return in_order(held)
 
 
+def on_keys(clip):
+    """As the server hears it from the Set's first track, whose name says something of its role."""
+    return clip and clip.changed(tracks=(replace(clip.tracks[0], name="Keys"), *clip.tracks[1:]))
+
+
 class Remote:
     """An object in the fake, whose methods are called by name."""
 
@@ -62,14 +69,22 @@ class Device(Remote):
 
     def set(self, group, **values):
         for name, value in values.items():
-            self.operate(f"{group}_{name}", value)
+            self.use(f"{group}_{name}", value)
+
+    def use(self, control, value):
+        """Unfolds it first, if need be."""
+        if control not in self.visible():
+            self.operate(
+                "device_view", "Live" if control.startswith(("loop", "evolve", "respond", "settings")) else "More"
+            )
+        self.operate(control, value)
 
     def choose(self, operation, **own):
-        self.operate("device_operation", operation.capitalize())
+        self.operate("device_operation", face.title(operation))
         self.set(operation, **own)
 
     def click(self, button):
-        self.operate(button, 1)
+        self.use(button, 1)
 
     def press(self, button):
         """For a button that answers at once."""
@@ -101,8 +116,8 @@ class Studio:
         self.host.open(port, song, network)
         self.track = self.set.addTrack({"name": "Keys"})
 
-    def load(self, track=None, **options):
-        frozen = built(self.port)
+    def load(self, track=None, frozen=None, **options):
+        frozen = frozen or built(self.port)
         self.devices.append(
             Device(self._process, self.host.load(frozen.patcher, frozen.scripts, track or self.track, options))
         )

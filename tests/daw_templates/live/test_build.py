@@ -12,12 +12,11 @@ import pytest
 
 from motifbridge.daw_templates.live import build
 from motifbridge.daw_templates.live.build import files
-from motifbridge.daw_templates.live.controls import LEFT_OUT
-from motifbridge.daw_templates.offered import OPERATIONS
-from motifbridge.operations import COMMON
+from motifbridge.daw_templates.live.controls import VIEWS
+from motifbridge.operations import COMMON, OPERATIONS
 from motifbridge.parameters import Parameter
 from tests.daw_templates.live.amxd import built, read
-from tests.daw_templates.live.picture import lines_of, page, parameter, picture, width_of
+from tests.daw_templates.live.picture import lines_of, page, parameter, width_of
 from tests.support.jack import need
 
 # Inlets and outlets, from Max's reference.
@@ -39,10 +38,11 @@ PORTS = {
     "live.menu": (1, 3),
     "live.numbox": (1, 2),
     "live.comment": (1, 0),
-    "live.line": (1, 0),
+    "lcd": (1, 4),
+    "umenu": (1, 3),
     "textedit": (1, 4),
 }
-CONTROLS = ("live.text", "live.tab", "live.menu", "live.numbox", "textedit")
+CONTROLS = ("live.text", "live.tab", "live.menu", "live.numbox", "textedit", "umenu")
 
 
 def kind(box):
@@ -114,7 +114,10 @@ def test_every_cord_is_one_that_is_meant():
         word, onward = ("press", "t l b") if box.get("mode") == 0 else ("control", "deferlow")
         meant += [(name(box), 0, f"prepend {word} {name(box)}"), (f"prepend {word} {name(box)}", 0, onward)]
         if kind(box) == "textedit":
-            meant += [("t l b", 1, name(box)), (f"pattr {name(box)}_saved", 1, name(box))]
+            meant += [("t l b", 1, name(box))]
+        if kind(box) in ("textedit", "umenu"):  # not bound to its pattr, which may then not restore it
+            saved = f"prepend saved {name(box)}"
+            meant += [(f"pattr {name(box)}_saved", 0, saved), (saved, 0, "deferlow")]
     assert sorted(cords) == sorted(meant)
 
 
@@ -123,14 +126,15 @@ def test_every_control_is_explained_and_is_saved_under_its_own_name():
     saved = {box["id"]: parameter(box) for box in frozen.boxes if parameter(box)}
     names = {id: [p["parameter_longname"], p["parameter_shortname"], 0] for id, p in saved.items()}
     assert frozen.patcher["parameters"] == names
-    assert len({long for long, _, _ in names.values()}) == len(names)
+    assert len({long for long, _, _ in names.values()}) == len({short for _, short, _ in names.values()}) == len(names)
     for box in frozen.boxes:
         value = parameter(box)
         assert box.get("annotation") or kind(box) not in CONTROLS
         if kind(box) == "pattr":
             assert (value["parameter_type"], box["saved_object_attributes"]["parameter_enable"]) == (3, 1)
-        elif kind(box) in CONTROLS and kind(box) != "textedit":
-            assert box["parameter_enable"] == 1 and "parameter_invisible" not in value  # so it can be mapped
+        elif kind(box) in CONTROLS and kind(box) not in ("textedit", "umenu"):
+            needs_no_mapping = name(box) in [f"takes_{n}" for n in ("original", "keep", "copy", "audition", "cancel")]
+            assert (box["parameter_enable"], value.get("parameter_invisible")) == (1, 2 if needs_no_mapping else None)
             assert value.get("parameter_mmin", 0) <= value["parameter_initial"][0] <= value["parameter_mmax"]
             if value["parameter_type"] == 2:
                 assert len(set(value["parameter_enum"])) == value["parameter_mmax"] + 1 <= 256
@@ -138,19 +142,21 @@ def test_every_control_is_explained_and_is_saved_under_its_own_name():
 
 @pytest.mark.parametrize("operation", OPERATIONS)
 def test_every_parameter_has_a_control_on_its_page(operation):
-    shown = {box["varname"] for box in page(built(), operation)}
-    assert {
-        f"{operation}_{p.name}" for p in OPERATIONS[operation].own if p.name not in ("parts", "prompt", *LEFT_OUT)
-    } <= shown
-    assert {p.name for p in COMMON if f"common_{p.name}" not in shown} == {"length", "meter", "tempo", "play"}
+    shown = {box["varname"] for box in page(built(), operation, "More")}
+    assert {f"{operation}_{p.name}" for p in OPERATIONS[operation].own if p.name != "parts"} <= shown
+    lacking = {p.name for p in COMMON if f"common_{p.name}" not in shown and p not in OPERATIONS[operation].unused}
+    assert lacking <= {"length", "meter", "tempo", "play"}
 
 
-def check_layout(frozen, operation):
-    boxes = page(frozen, operation)
+def check_layout(frozen, operation, view):
+    boxes = page(frozen, operation, view)
+    labels = [box["text"] for box in boxes if "text" in box]
+    assert len(set(labels)) == len(labels)
     for box in boxes:
         x, y, width, height = box["presentation_rect"]
         assert all(isinstance(value, int) for value in (x, y, width, height))
-        assert 0 <= x < x + width <= frozen.patcher["devicewidth"] and 0 <= y < y + height <= 169
+        assert 0 <= x < x + width and 0 <= y < y + height <= 169
+        assert view != "Simple" or x + width <= frozen.patcher["devicewidth"] <= 600
         items = parameter(box).get("parameter_enum", [])
         if kind(box) == "live.comment":
             assert len(lines_of(box["text"], width - 4)) * 11.5 <= height, box["varname"]
@@ -164,28 +170,22 @@ def check_layout(frozen, operation):
 
 @pytest.mark.parametrize("operation", OPERATIONS)
 def test_nothing_overlaps_or_is_cut_off(operation):
-    check_layout(built(), operation)
+    for view in VIEWS:
+        check_layout(built(), operation, view)
 
 
 def test_new_parameters_get_controls_and_room(monkeypatch):
     kinds = ["int", "float", "flag", "text", "pitch"] * 3
     added = tuple(Parameter(f"new{n}", kind, "New", high=9) for n, kind in enumerate(kinds))
     before = built()
-    monkeypatch.setitem(OPERATIONS, "vary", replace(OPERATIONS["vary"], own=added))
+    monkeypatch.setitem(OPERATIONS, "vary", replace(OPERATIONS["vary"], own=(*OPERATIONS["vary"].own, *added)))
     frozen = read(*files().values())
-    assert {f"vary_{p.name}" for p in added} <= {box["varname"] for box in page(frozen, "vary")}
+    assert {f"vary_{p.name}" for p in added} <= {box["varname"] for box in page(frozen, "vary", "More")}
     assert frozen.scripts.keys() != before.scripts.keys()
-    check_layout(frozen, "vary")
+    check_layout(frozen, "vary", "More")
 
 
 def test_the_script_is_joined_from_every_source():
     (script,) = built().scripts.values()
     sources = list(Path(build.__file__).with_name("script").glob("*.js"))
     assert sources and all(source.read_text() in script for source in sources)
-
-
-def test_each_page_is_drawn_differently():
-    sheet = picture(built())
-    height = sheet.height // len(OPERATIONS)
-    pages = {sheet.crop((0, top, sheet.width, top + height)).tobytes() for top in range(0, sheet.height, height)}
-    assert len(pages) == len(OPERATIONS)

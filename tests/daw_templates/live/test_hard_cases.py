@@ -6,7 +6,7 @@ import pytest
 
 from motifbridge.examples import MELODY, MOTIF
 from motifbridge_models.music.clip import Clip
-from tests.daw_templates.live.studio import as_live_holds, live_notes, notes_of, open_studio
+from tests.daw_templates.live.studio import as_live_holds, live_notes, notes_of, on_keys, open_studio
 from tests.support.jack import wait_until
 
 ASKED = {"seed": 7, "takes": 2, "tempo": 120}
@@ -19,7 +19,7 @@ def scale(bars, meter="4/4", step=480):
 
 
 def expected(client, operation, clip, **own):
-    return as_live_holds(client.request(operation, clip, **ASKED, **own).takes[0].clip.notes)
+    return as_live_holds(client.request(operation, on_keys(clip), **ASKED, **own).takes[0].clip.notes)
 
 
 def generate_but_hold_the_answer(studio, device):
@@ -103,7 +103,10 @@ def test_a_drum_rack_is_sent_as_drums(studio, device):
     assert {note.pitch for note in notes_of(studio.clip(id))} == {36, 38, 42}
     device.set("common", drums="off")
     device.generate()
-    assert [each["drums"] for each in studio.sent("/inpaint")] == [1, "off"]
+    assert [(each["tracks"].split()[1], each.get("drums")) for each in studio.sent("/inpaint")] == [
+        ("drums", None),
+        ("drums", "off"),
+    ]
 
 
 def test_an_arrangement_clip_at_bar_33(studio, device, client):
@@ -171,14 +174,14 @@ def test_a_change_in_mid_request_gives_a_message_and_no_damage(studio, device, m
 
 
 def test_takes_go_to_their_own_clip_when_the_selection_and_tracks_move(studio, device, client):
-    doomed, track = studio.set.addTrack(), studio.set.addTrack({"name": "Lead"})
+    doomed, track = studio.set.addTrack(), studio.set.addTrack({"name": "Keys 2"})
     id = studio.add(MELODY, track)
     device.choose("inpaint", gap="5-6")
     generate_but_hold_the_answer(studio, device)
     other = studio.add(MELODY)
     studio.set.remove(doomed)
     studio.network.mend()
-    assert '"Lead"' in device.outcome()
+    assert '"Keys 2"' in device.outcome()
     assert notes_of(studio.clip(id)) == expected(client, "inpaint", MELODY, gap="5-6")
     assert notes_of(studio.clip(other)) == MELODY.notes
 
@@ -210,8 +213,8 @@ def test_a_write_that_live_refuses_is_reported(server):
         assert notes_of(studio.clip("Tune (original)")) == MELODY.notes
 
 
-def test_live_11_with_floats_for_whole_numbers_and_no_undo_calls_in_a_rack(server, client):
-    with open_studio(server.port, {"wholeAsFloat": True}, version=11, undoSteps=False) as studio:
+def test_live_11_with_floats_for_whole_numbers_in_a_rack(server, client):
+    with open_studio(server.port, {"wholeAsFloat": True}, version=11) as studio:
         device, id = studio.connected(inRack=True), studio.add(MELODY)
         device.set("common", seed=7, takes=2)
         device.choose("inpaint", gap="5-6")

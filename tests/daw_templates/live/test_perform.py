@@ -8,6 +8,7 @@ from motifbridge.osc.wire import fours
 from motifbridge_models.music.clip import Clip
 from motifbridge_models.music.note import Note
 from tests.daw_templates.live.studio import as_live_holds, notes_of, open_studio
+from tests.daw_templates.live.test_band import band, sounding
 from tests.support.jack import Probe, wait_until
 
 LOOP = MELODY.excerpt(1, 2)
@@ -89,6 +90,10 @@ def test_a_loop_evolves_is_steered_kept_and_stopped(stage):
     device.enter("evolve_gap")
     studio.host.advance(1, True)
     assert studio.answered("/steer")["gap"] == "1"
+    device.set("evolve", gap="")
+    device.enter("evolve_gap")
+    studio.host.advance(1, True)
+    assert studio.answered("/steer").items() >= {"gap": "auto", "type": "off"}.items()
 
     device.click("loop_keep")
     assert "Session slot 2" in device.wait_for("Kept.")
@@ -146,3 +151,15 @@ def test_saved_latency_and_respond_reach_a_server_that_appears(stage):
     assert (studio.answered("/settings")["latency"], studio.answered("/respond")["on"]) == (-20, 1)
     with Client(port=studio.port) as client:
         client.control("settings", latency=0)
+
+
+def test_several_clips_evolve_on_their_own_channels_and_are_kept_in_one_scene(stage):
+    studio, device, _, probe = stage
+    band(studio)
+    was = sounding(studio)
+    device.click("loop_evolve")
+    wait_until(lambda: {data[0] for _, data in probe.heard[0]} >= {0x90, 0x91, 0x92, 0x99})
+    device.click("loop_keep")
+    device.wait_for("Kept.")
+    kept = sounding(studio, 1)
+    assert sounding(studio) == was and {name: kept[name][0] for name in kept} == {name: was[name][0] for name in was}

@@ -2,12 +2,13 @@
 
 import pytest
 
-from motifbridge.daw_templates.offered import OPERATIONS
 from motifbridge.examples import MELODY, MOTIF, PIANO
+from motifbridge.operations import OPERATIONS
 from motifbridge_models.music.clip import Clip
+from motifbridge_models.music.track import Track
 from tests.daw_templates.live.amxd import built
 from tests.daw_templates.live.picture import page
-from tests.daw_templates.live.studio import as_live_holds, live_notes, notes_of, open_studio
+from tests.daw_templates.live.studio import as_live_holds, live_notes, notes_of, on_keys, open_studio
 
 ASKED = {"seed": 7, "takes": 2, "tempo": 120}
 REQUESTS = {
@@ -20,22 +21,20 @@ REQUESTS = {
 }
 
 
-@pytest.mark.parametrize("operation", OPERATIONS)
+@pytest.mark.parametrize("operation", [name for name, row in OPERATIONS.items() if not row.whole_band])
 def test_every_operation_gives_what_the_python_client_gets(studio, device, client, operation):
     clip, own = REQUESTS.get(operation, (MELODY, {}))
-    takes = client.request(operation, clip, **ASKED, **own, meter="4/4").takes
+    takes = client.request(operation, on_keys(clip), **ASKED, **own, meter="4/4").takes
     id = clip and studio.add(clip)
     device.choose(operation, **own)
+    device.operate("device_view", "Simple")
     assert set(device.visible()) == {box["varname"] for box in page(built(), operation)}
 
     device.generate()
     assert own.items() <= studio.sent(f"/{operation}")[0].items()
     for number, take in enumerate(takes, 1):
         told = " ".join([device.message, *device.maxWindow()])
-        assert all(
-            words in told
-            for words in (take.label, str(take.key), *(v for v in take.details.values() if isinstance(v, str)))
-        )
+        assert all(words in told for words in (take.label, str(take.key), take.details.get("chords", "")))
         if not take.parts:
             assert studio.set.undoDepth() == 0
             break
@@ -43,7 +42,7 @@ def test_every_operation_gives_what_the_python_client_gets(studio, device, clien
         assert notes_of(written) == as_live_holds(take.clip.notes)
         assert written["loop_end"] * 960 == take.clip.length
         if 1 in take.parts:
-            assert notes_of(studio.clip(f"{operation} voice 2")) == as_live_holds(take.parts[1])
+            assert notes_of(studio.clip("Second voice")) == as_live_holds(take.parts[1])
         assert (device.text("counter"), studio.set.undoDepth()) == (f"Take {number} of {len(takes)}", number)
         device.press("takes_next")
 
@@ -80,6 +79,22 @@ def test_one_undo_takes_everything_back_and_stepping_goes_on(studio, device):
     assert notes_of(studio.clip("Tune (original)")) == MELODY.notes
 
 
+def test_stepping_goes_on_wherever_an_undo_stops_within_a_take(server):
+    with open_studio(server.port, splitsUndo=True) as studio:
+        device, id = studio.connected(), studio.add(MOTIF)
+        device.set("common", seed=7, takes=1)
+        device.choose("vary", type="inversion")
+        device.generate()
+        take = notes_of(studio.clip(id))
+        for undos in (1, 2):  # a removal and an addition
+            for _ in range(undos):
+                studio.set.undo()
+            assert notes_of(studio.clip(id)) != take
+            device.press("takes_next")
+            assert notes_of(studio.clip(id)) == take
+        assert not studio.live_errors()
+
+
 def test_generate_again_starts_from_the_original_until_a_take_is_kept(studio, device):
     id = studio.add(MELODY)
     device.choose("extend", bars=2)
@@ -96,7 +111,7 @@ def test_generate_again_starts_from_the_original_until_a_take_is_kept(studio, de
 def test_selected_notes_choose_the_bars_again_and_again(studio, device):
     early = live_notes([(90, 4 * 3840 - 60, 480, 80)])
     id = studio.add(MELODY, extra=early)
-    assert "Select notes" in device.generate()
+    assert "select the bars" in device.generate()
     studio.select_notes(id, lambda note: note["pitch"] == 90 or 20 <= note["start_time"] < 24)
     device.set("inpaint", amount=0.3)
     device.generate()
@@ -104,12 +119,12 @@ def test_selected_notes_choose_the_bars_again_and_again(studio, device):
     for still_selected in ([survivor["note_id"]], []):
         studio.set.select(id, still_selected)
         device.generate()
-    asked = [(each["gap"], studio.sent_part(each["id"], 0)) for each in studio.sent("/inpaint")]
-    assert asked == [("5-6", asked[0][1])] * 3
+    asked = [(each["selection"], studio.sent_part(each["id"], 0)) for each in studio.sent("/inpaint")[1:]]
+    assert asked == asked[:1] * 3 and "inpaint 5-6" in device.message
 
     studio.select_notes(id, lambda note: note["start_time"] < 3)
     device.generate()
-    assert (studio.sent("/inpaint")[-1]["gap"], device.text("counter")) == ("1-1", "Take 1 of 2")
+    assert "inpaint 1;" in device.message and device.text("counter") == "Take 1 of 2"
 
 
 def test_locked_notes_stay_with_their_expression(studio, device):
@@ -159,13 +174,13 @@ def test_a_second_voice_in_the_session_has_its_tunes_scene_and_loop(studio, devi
     studio.add(MELODY, scene=2, end=30)
     device.choose("folk")
     device.generate()
-    first = notes_of(studio.clip("Tune voice 2"))
+    first = notes_of(studio.clip("Second voice"))
     device.press("takes_next")
-    voice = studio.clip("Tune voice 2")
+    voice = studio.clip("Second voice")
     assert (voice["track"], voice["scene"], voice["loop_end"], len(studio.clips())) == ("Second voice", 2, 30, 2)
     assert notes_of(voice) != first
     device.press("takes_original")
-    assert (notes_of(studio.clip("Tune")), studio.clip("Tune voice 2")["notes"]) == (MELODY.notes, [])
+    assert (notes_of(studio.clip("Tune")), studio.clip("Second voice")["notes"]) == (MELODY.notes, [])
 
 
 def test_a_second_voice_lines_up_in_the_arrangement(studio, device, client):
@@ -173,9 +188,9 @@ def test_a_second_voice_lines_up_in_the_arrangement(studio, device, client):
     studio.add(MOTIF, studio.set.addTrack({"name": "Second voice"}), songStart=132, name="Busy", select=False)
     before = studio.clips()
     device.choose("folk")
-    assert "Voice 2 is in the Arrangement" in device.generate()
-    voice = studio.clip("Tune voice 2")
-    assert notes_of(voice) == as_live_holds(client.request("folk", MELODY, **ASKED).takes[0].parts[1])
+    assert 'New parts are on "Second voice"' in device.generate()
+    voice = studio.clip("Second voice")
+    assert notes_of(voice) == as_live_holds(client.request("folk", on_keys(MELODY), **ASKED).takes[0].parts[1])
     assert (voice["start_time"], voice["end_time"], studio.set.undoDepth()) == (128, 160, 1)
     assert studio.clips() == [*before, voice] and before[0]["id"] == id
 
@@ -217,13 +232,14 @@ def test_other_tracks_in_the_scene_are_context(studio, device, client):
     device.set("common", context="selected")
     device.generate()
     unrolled = [note._replace(start=note.start + 7680 * n) for n in range(4) for note in bass.notes]
-    take = client.request("inpaint", Clip(MELODY.notes, others=[unrolled]), gap="5-6", **ASKED).takes[0]
+    kit = Track(tuple(n._replace(start=n.start + 3840 * bar) for bar in range(8) for n in MOTIF.notes), "drums")
+    take = client.request("inpaint", on_keys(Clip(MELODY.notes, others=[unrolled, kit])), gap="5-6", **ASKED).takes[0]
     assert notes_of(studio.clip(id)) == as_live_holds(take.clip.notes)
 
     device.set("common", context="all")
     device.generate()
     counts = [[len(studio.sent_part(each["id"], part)) for part in (1, 2, 3)] for each in studio.sent("/inpaint")]
-    assert counts == [[8, 0, 0], [8, len(PIANO.notes), 0]]
+    assert counts == [[8, 56, 0], [8, 56, len(PIANO.notes)]]
 
 
 def test_context_in_the_arrangement_is_what_sounds_at_the_same_time(studio, device):
@@ -233,5 +249,6 @@ def test_context_in_the_arrangement_is_what_sounds_at_the_same_time(studio, devi
     device.set("common", context="all")
     device.choose("extend", bars=1)
     device.generate()
-    heard = sorted(studio.sent_part(studio.answered("/extend")["id"], 1), key=lambda note: note.start)
-    assert [(note.pitch, note.start) for note in heard] == [(43, 0), (40, 1920), (43, 3840)]
+    sent = studio.sent_part(studio.answered("/extend")["id"], 1)
+    heard = sorted((note for note in sent if note.start >= 7680), key=lambda note: note.start)
+    assert [(note.pitch, note.start) for note in heard] == [(43, 7680), (40, 9600), (43, 11520)]

@@ -22,8 +22,8 @@ const READABLE = {
   ],
   Device: ["can_have_drum_pads"],
 };
-const WRITABLE = { Track: ["name"], Clip: ["name", "muted", ...METER, ...MARKERS] };
-const LISTS = { Song: ["tracks"], Track: ["clip_slots", "arrangement_clips", "devices"] };
+const WRITABLE = { Track: ["name"], Scene: ["name"], Clip: ["name", "muted", ...METER, ...MARKERS] };
+const LISTS = { Song: ["tracks", "scenes"], Track: ["clip_slots", "arrangement_clips", "devices"] };
 const NOTE_RANGES = {
   pitch: [0, 127],
   start_time: [-1576800, 1576800],
@@ -36,7 +36,8 @@ const NOTE_RANGES = {
 };
 const TYPES = {
   int: Number.isInteger,
-  float: Number.isFinite,
+  float: (value) => Number.isFinite(value) && !String(value).includes("e"), // 2e-6 may reach Live as text
+  ids: (value) => Array.isArray(value) && value.every(Number.isInteger),
   id: (value) => /^id [1-9]\d*$/.test(value),
   dict: (value) => Array.isArray(value?.notes),
 };
@@ -72,20 +73,18 @@ function functions(set) {
     assert.equal(object.type, type);
     return object;
   };
-  const step = (open) => [
+  const forbidden = (name) => [
     [],
     false,
     () => {
-      if (!set.undoSteps) throw new Refused("no such function");
-      assert.notEqual(set.stepOpen, open, "undo steps do not nest");
-      Object.assign(set, { stepOpen: open, stepSaved: false });
+      throw new Refused(`Max may not call ${name}`);
     },
   ];
   const RANGE = ["int", "int", "float", "float"];
   return {
     Song: {
-      begin_undo_step: step(true),
-      end_undo_step: step(false),
+      begin_undo_step: forbidden("begin_undo_step"),
+      end_undo_step: forbidden("end_undo_step"),
       create_scene: [["int"], true, (_, index) => void (assert.equal(index, -1), set.addScene())],
       create_midi_track: [["int"], true, (_, index) => (assert.equal(index, -1), ["id", set.addTrack()])],
       get_current_beats_song_time: [
@@ -138,11 +137,12 @@ function functions(set) {
         false,
         ({ object }) => asJson(object.notes.filter((note) => object.selected.includes(note.note_id))),
       ],
-      remove_notes_extended: [
-        RANGE,
+      remove_notes_by_id: [
+        ["ids"],
         true,
-        ({ object }, ...range) => {
-          object.notes = object.notes.filter((note) => !startsIn(...range)(note));
+        ({ object }, ids) => {
+          if (!ids.every((id) => object.notes.some((note) => note.note_id === id))) throw new Refused("no such note");
+          object.notes = object.notes.filter((note) => ids.indexOf(note.note_id) < 0);
         },
       ],
       add_new_notes: [
@@ -183,9 +183,10 @@ function liveApiFor(set, device) {
       "live_set view highlighted_clip_slot": set.view.slot,
       "live_set view highlighted_clip_slot clip": set.byId(set.view.slot)?.object.clip?.id,
     };
+    if (path === "") return null;
     if (path in aliases) return set.byId(aliases[path]);
     if (/^id \d+$/.test(path)) return set.byId(Number(path.slice(3)));
-    assert.match(path, /^live_set( tracks \d+( clip_slots \d+( clip)?| arrangement_clips \d+)?)?$/);
+    assert.match(path, /^live_set( scenes \d+| tracks \d+( clip_slots \d+( clip)?| arrangement_clips \d+)?)?$/);
     return set.find((_, canonical) => canonical === path);
   }
 
@@ -193,8 +194,16 @@ function liveApiFor(set, device) {
     #id;
 
     constructor(path) {
+      device.apis.push(this); // Live keeps each one's listeners until its path is ""
+      this.path = path;
+    }
+
+    set path(path) {
       assert(device.apiIsReady(), "LiveAPI before live.thisdevice, or on the scheduler thread");
       this.#id = resolve(path)?.object.id ?? 0;
+    }
+    set id(id) {
+      this.path = `id ${id}`;
     }
 
     get id() {

@@ -3,8 +3,8 @@
 class Refused extends Error {}
 
 class LiveSet {
-  constructor({ version = 12, scenes = 4, maxScenes = 99, undoSteps = true, ...song } = {}) {
-    Object.assign(this, { version, maxScenes, undoSteps, lastId: 0, history: [], stepOpen: false, stepSaved: false });
+  constructor({ version = 12, scenes = 4, maxScenes = 99, splitsUndo = false, ...song } = {}) {
+    Object.assign(this, { version, maxScenes, splitsUndo, lastId: 0, history: [], stepSaved: false });
     this.view = this.object("View", { detail: 0, slot: 0 });
     this.song = this.object("Song", {
       tempo: 120,
@@ -16,7 +16,7 @@ class LiveSet {
       root_note: 0,
       scale_intervals: [0, 2, 4, 5, 7, 9, 11],
       scale_mode: 0,
-      scenes,
+      scenes: Array.from({ length: scenes }, () => this.object("Scene", { name: "" })),
       tracks: [],
       ...song,
     });
@@ -30,6 +30,7 @@ class LiveSet {
   *walk() {
     yield [this.song, "live_set"];
     yield [this.view, "live_set view"];
+    for (const [s, scene] of this.song.scenes.entries()) yield [scene, `live_set scenes ${s}`];
     for (const [t, track] of this.song.tracks.entries()) {
       const path = `live_set tracks ${t}`;
       yield [track, path];
@@ -53,10 +54,14 @@ class LiveSet {
     return this.find((object) => object.id === id);
   }
 
-  // Outside begin_undo_step and end_undo_step, every change is a step of its own.
+  // Live joins the API's changes into one undo step until the next click. At worst, each is a step of its own.
   change() {
     if (!this.stepSaved) this.history.push(structuredClone(this.song));
-    this.stepSaved = this.stepOpen;
+    this.stepSaved = !this.splitsUndo;
+  }
+
+  click() {
+    this.stepSaved = false;
   }
 
   newClip({ notes = [], start = 0, end = 4, songStart = null, songEnd = null, ...fields }) {
@@ -117,8 +122,8 @@ class LiveSet {
   }
 
   addScene() {
-    if (this.song.scenes >= this.maxScenes) throw new Refused("this edition has no more scenes");
-    this.song.scenes += 1;
+    if (this.song.scenes.length >= this.maxScenes) throw new Refused("this edition has no more scenes");
+    this.song.scenes.push(this.object("Scene", { name: "" }));
     for (const track of this.song.tracks) track.clip_slots.push(this.object("ClipSlot", { clip: null }));
   }
 
@@ -130,7 +135,7 @@ class LiveSet {
       mute: 0,
       is_part_of_selection: 0,
       ...fields,
-      clip_slots: Array.from({ length: this.song.scenes }, () => this.object("ClipSlot", { clip: null })),
+      clip_slots: Array.from({ length: this.song.scenes.length }, () => this.object("ClipSlot", { clip: null })),
       arrangement_clips: [],
       devices: drums ? [this.object("Device", { can_have_drum_pads: 1 })] : [],
     });
@@ -175,11 +180,16 @@ class LiveSet {
   }
 
   undo() {
+    this.click();
     this.song = this.history.pop();
   }
 
   undoDepth() {
     return this.history.length;
+  }
+
+  sceneNames() {
+    return this.song.scenes.map((scene) => scene.name);
   }
 
   tracks() {

@@ -43,9 +43,30 @@ const OBJECTS = {
     assert(selector === "port" && Number.isInteger(port) && port > 1023 && port < 65536);
     device.network.listen(box, port, (message) => device.event(() => out(0, message), true));
   },
-  thispatcher(box, [selector, verb, name], out, device) {
-    assert(selector === "script" && ["show", "hide"].includes(verb));
-    device.named(name).hidden = Number(verb === "hide");
+  thispatcher(box, [selector, verb, name, ...message], out, device) {
+    const named = device.named(name);
+    if (verb === "show" || verb === "hide") return; // they may do nothing in presentation
+    assert(selector === "script" && (verb === "send" || (verb === "sendbox" && message[0] === "hidden")));
+    if (verb === "sendbox") named.hidden = message[1];
+    else OBJECTS[named.kind](named, message, (n, onward) => device.emit(named, n, onward), device);
+  },
+  "live.thisdevice"(box, [selector, width], out, device) {
+    assert(selector === "setwidth" && Number.isInteger(width));
+    device.shownWidth = width;
+  },
+  pattr(box, message, out) {
+    box.value = message[0];
+    out(0, asMessage(message));
+  },
+  umenu(box, [selector, value]) {
+    if (selector === "clear") box.items = [];
+    else if (selector === "append") box.items.push(value);
+    else (assert(selector === "set" && value < box.items.length), (box.chosen = value));
+  },
+  lcd(box, [selector, ...numbers]) {
+    assert(selector === "paintrect" && numbers.length === 7 && numbers.every(Number.isInteger));
+    const coversAll = numbers[3] - numbers[1] === box.presentation_rect[3];
+    box.painted = coversAll ? [numbers] : [...box.painted, numbers];
   },
   js(box, [selector, ...atoms], out, device) {
     assert(!device.inScript, "the script was entered twice");
@@ -56,7 +77,8 @@ const OBJECTS = {
     assert.equal(selector, "set");
     box.text = atoms.join(" ");
   },
-  textedit(box, [selector], out) {
+  textedit(box, [selector, text], out) {
+    if (selector === "set" || selector === "clear") return void (box.typed = text);
     assert(selector === "bang" && box.outputmode === 1);
     out(0, box.typed ? ["text", box.typed] : ["text"]);
   },
@@ -64,7 +86,8 @@ const OBJECTS = {
 
 class Device {
   constructor(patcher, scripts, { set, network, id, random }) {
-    Object.assign(this, { network, id, log: [], midi: [], lowPriority: [], tasks: new Set(), problems: [], now: 0 });
+    Object.assign(this, { set, network, id, apis: [], log: [], midi: [], lowPriority: [], problems: [] });
+    Object.assign(this, { tasks: new Set(), now: 0 });
     this.lines = patcher.lines.map((line) => line.patchline);
     this.boxes = patcher.boxes.map(({ box }) => {
       const [kind, ...words] = box.maxclass === "newobj" ? box.text.split(" ") : [box.maxclass];
@@ -124,15 +147,17 @@ class Device {
     return this.boxes.find((box) => box.kind === kind);
   }
   named(name) {
-    return this.boxes.find((box) => box.varname === name) ?? assert.fail(`there is no box ${name}`);
+    this.names ??= new Map(this.boxes.map((box) => [box.varname, box]));
+    return this.names.get(name) ?? assert.fail(`there is no box ${name}`);
   }
   apiIsReady() {
     return this.initialised && !this.onScheduler;
   }
 
   emit(box, outlet, message) {
-    for (const { source, destination } of this.lines) {
-      if (source[0] !== box.id || source[1] !== outlet) continue;
+    box.cords ??= this.lines.filter(({ source }) => source[0] === box.id);
+    for (const { source, destination } of box.cords) {
+      if (source[1] !== outlet) continue;
       const next = this.boxes.find((each) => each.id === destination[0]);
       assert(destination[1] === 0 && OBJECTS[next.kind], `${next.kind} does not take ${message[0]}`);
       OBJECTS[next.kind](next, message, (n, onward) => this.emit(next, n, onward), this);
@@ -174,8 +199,7 @@ class Device {
   load(stored = {}) {
     for (const box of this.boxes.filter((each) => each.parameter)) {
       const name = box.parameter.parameter_longname;
-      if (box.kind === "pattr" && name in stored) this.type(this.boundTo(box).varname, stored[name]);
-      else if (box.kind !== "pattr") this.output(box, stored[name] ?? box.parameter.parameter_initial[0]);
+      this.output(box, stored[name] ?? (box.kind === "pattr" ? 0 : box.parameter.parameter_initial[0]));
     }
     this.initialised = true;
     this.bang();
@@ -188,16 +212,11 @@ class Device {
     this.event(() => this.world.notifydeleted());
   }
 
-  boundTo(pattr) {
-    const line = this.lines.find(({ source }) => source[0] === pattr.id && source[1] === 1);
-    return this.boxes.find((box) => box.id === line.destination[0]);
-  }
-
   stored() {
     return Object.fromEntries(
       this.boxes
         .filter((box) => box.parameter)
-        .map((box) => [box.parameter.parameter_longname, box.kind === "pattr" ? this.boundTo(box).typed : box.value]),
+        .map((box) => [box.parameter.parameter_longname, box.value]),
     );
   }
 
@@ -212,6 +231,11 @@ class Device {
     const box = this.named(name),
       { parameter_enum: items, parameter_mmin: low, parameter_mmax: high } = box.parameter ?? {};
     assert(!box.hidden, `${name} is hidden`);
+    this.set.click();
+    if (box.kind === "umenu") {
+      assert(box.items.includes(value), `${name} does not offer ${value}`);
+      return this.output(box, (box.chosen = box.items.indexOf(value)));
+    }
     if (box.kind === "textedit") return this.type(name, value);
     if (box.kind === "live.text") return this.output(box, Number(value));
     assert(items ? items.includes(String(value)) : value >= low && value <= high, `${name} cannot show ${value}`);
@@ -229,6 +253,18 @@ class Device {
   }
   visible() {
     return this.boxes.filter((box) => box.presentation && !box.hidden).map((box) => box.varname);
+  }
+  // What a control or the roll shows.
+  shows(name) {
+    const box = this.named(name);
+    const item = box.items?.[box.chosen] ?? box.parameter?.parameter_enum?.[box.value];
+    return box.painted ?? item ?? box.value ?? box.typed;
+  }
+  width() {
+    return this.shownWidth;
+  }
+  apiPaths() {
+    return this.apis.map((api) => api.unquotedpath);
   }
   maxWindow() {
     return this.log;
