@@ -17,6 +17,15 @@ _BEFORE, _GAP, _AFTER = (0, 0, 0, 4, 4, 8, 8, 16), (1, 2, 4, 4, 8, 8, 8, 8, 12, 
 _SCALES = np.array(
     [[tone in Key(n % 12, ("major", "minor")[n // 12]).pitch_classes for tone in range(12)] for n in range(24)]
 )
+# A request may leave out anything, so windows do too. These are the shares of windows that have each thing.
+_RAGGED, _WITH_AFTER = 0.2, 0.8  # an opening in mid-phrase; bars after the gap
+_NO_CHORDS, _HOLES = 0.05, 0.1  # around the gap
+# Each line, and the share of those windows in which it also plays in the gap.
+_LINES_SHOWN = ((columns.TUNE, 0.78, 0.78), (columns.BASS_LINE, 0.6, 0.35), (columns.COUNTER, 0.4, 0.5))
+_KEY, _GENRE, _MOOD, _COLOUR, _PACE, _CADENCE = 0.4, 0.5, 0.25, 0.4, 0.4, 0.6
+_SECTIONS, _ALL_SECTIONS = 0.7, 0.4  # the gap's section; and of those, the sections around it too
+
+_MOOD_SPREAD = 1.6  # rated progressions spread over the scale of 1 to 9 as mood words do
 _RICH = TONES_OF.sum(axis=1) > 3
 
 
@@ -51,12 +60,14 @@ class Library:
         first = np.searchsorted(self.odds, rng.random((windows, 1)) * self.odds[-1])  # the gap's first bar
         # Short gaps also lie at the end of a phrase, and clips are not always whole phrases long.
         first = np.minimum(first + rng.integers(4, size=first.shape) * (length < 4), self.song_end[first] - 1)
-        opening = np.maximum(first - before + rng.integers(4, size=first.shape) * chance(0.2), self.song_start[first])
+        opening = np.maximum(
+            first - before + rng.integers(4, size=first.shape) * chance(_RAGGED), self.song_start[first]
+        )
         opening = np.minimum(opening, first)
         closing = np.minimum(first + length, self.song_end[first])
         start, end = self.first_beat[first], np.minimum(self.first_beat[closing], self.first_beat[first] + 4 * length)
         beat = start + np.arange(-4 * before, 4 * (length + after))  # [windows, beats]
-        last = self.first_beat[np.minimum(closing + after * chance(0.8), self.song_end[first])]
+        last = self.first_beat[np.minimum(closing + after * chance(_WITH_AFTER), self.song_end[first])]
         inside, in_gap = (beat >= self.first_beat[opening]) & (beat < last), (beat >= start) & (beat < end)
         beat = beat.clip(0, len(self.bar) - 1)
         sheets = self.sheet[beat]
@@ -66,33 +77,29 @@ class Library:
         in_key = counts(sheets[..., CHORD], CHORDS + 1) @ TONES_OF
         in_key += _SCALES[key] * in_key.sum(axis=1, keepdims=True) / 20
 
-        for line, in_context, everywhere in (
-            (columns.TUNE, 0.78, 0.78),
-            (columns.BASS_LINE, 0.6, 0.35),
-            (columns.COUNTER, 0.4, 0.5),
-        ):
+        for line, in_context, everywhere in _LINES_SHOWN:
             shown = chance(in_context) & (chance(everywhere) | ~in_gap) & inside
             sheets[..., line] *= shown[..., None]
         hole = (self.bar[beat] - first + rng.integers(8, size=first.shape)) % 8 < 3
-        sheets[..., CHORD] = np.where(in_gap | chance(0.05) | chance(0.1) & hole, CHORDS, sheets[..., CHORD])
+        sheets[..., CHORD] = np.where(in_gap | chance(_NO_CHORDS) | chance(_HOLES) & hole, CHORDS, sheets[..., CHORD])
         heard = chroma_of(sheets)
-        has_key = chance(0.4) | (heard.sum(axis=1, keepdims=True) < 8)
+        has_key = chance(_KEY) | (heard.sum(axis=1, keepdims=True) < 8)
 
         sheets[..., columns.BAR] = (self.bar[beat] - opening) % columns.PHRASE_BARS + 1
         sheets[..., columns.IN_GAP] = in_gap
         sheets[..., TONIC] = (key[:, None] % 12 + 1) * has_key
-        sheets[..., columns.GENRE] *= chance(0.5)
-        has_sections = chance(0.7) & (chance(0.4) | in_gap)
+        sheets[..., columns.GENRE] *= chance(_GENRE)
+        has_sections = chance(_SECTIONS) & (chance(_ALL_SECTIONS) | in_gap)
         sheets[..., columns.SECTION] *= has_sections
         sheets[..., columns.OPENS] *= has_sections
         gap = np.arange(4 * before, 4 * (before + length))
         facts = self._facts(transposed(truth[:, gap], -key[:, None]), (end - start)[:, 0], self.moods[first[:, 0]])
-        has_mood = chance(0.25) | (self.moods[first, 0] > 0)
-        told = (has_mood, has_mood, chance(0.4), chance(0.4))
+        has_mood = chance(_MOOD) | (self.moods[first, 0] > 0)
+        told = (has_mood, has_mood, chance(_COLOUR), chance(_PACE))
         for column, fact, shown in zip(range(columns.VALENCE, columns.COLUMNS), facts, told, strict=False):
             sheets[..., column] = fact[:, None] * (shown & in_gap)
         to_cadence = np.minimum(closing - self.bar[beat], columns.CADENCE_BARS + 1)
-        sheets[..., columns.TO_CADENCE] = to_cadence * (facts[-1][:, None] & chance(0.6) & in_gap)
+        sheets[..., columns.TO_CADENCE] = to_cadence * (facts[-1][:, None] & chance(_CADENCE) & in_gap)
         sheets[..., CHORD + 1 :] *= inside[..., None]
 
         move = move_to_white_keys(np.where(has_key, in_key, heard))
@@ -131,4 +138,4 @@ def _mood_weights(tagged: Sequence[Arrays]) -> np.ndarray:
     shares = np.array([np.bincount(ROOTED_OF[p["chords"]], minlength=ROOTED) / len(p["chords"]) for p in tagged])
     moods = np.array([piece["mood"] for piece in tagged])
     weights = np.linalg.solve(shares.T @ shares + np.eye(ROOTED), shares.T @ (moods - moods.mean(axis=0)))
-    return weights * 1.6 / ((shares @ weights).std(axis=0) + 1e-6)  # spread over the scale as the words are
+    return weights * _MOOD_SPREAD / ((shares @ weights).std(axis=0) + 1e-6)
