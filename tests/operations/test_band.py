@@ -122,3 +122,17 @@ def test_energy_moves_both_the_notes_and_the_loudness():
     calm, intense = (motifbridge.extend(alone(DRUMS), energy=energy, seed=1)[0].notes for energy in (0.1, 0.9))
     assert len(calm) < len(DRUMS.notes) < len(intense)
     assert max(note.velocity for note in calm) < 100 < min(note.velocity for note in intense)
+
+
+@pytest.mark.parametrize("kick, snare, hat", [(35, 40, 44), (60, 62, 64)])
+def test_a_way_of_playing_is_played_on_the_parts_own_drums(kick, snare, hat):
+    places = {kick: (0, 1920), snare: (960, 2880), hat: range(0, 3840, 480)}
+    beat = Clip([(pitch, bar * 3840 + at, 120, 90) for bar in range(4) for pitch in places for at in places[pitch]])
+    for take in motifbridge.inpaint(beat, gap="1-2", drums=True, playing="half time", takes=4, seed=1):
+        assert {(snare, 1920), (kick, 0)} <= {(note.pitch, round(note.start / 240) * 240) for note in take.notes}
+        assert kick == 35 or {note.pitch for note in take.notes} <= set(places)
+
+
+def test_low_and_high_bind_a_starter_figures_drums():
+    (take,) = motifbridge.arrange(Clip(), add="drums", genre="house", low=40, high=50, seed=1)
+    assert {note.pitch for note in take.notes} <= set(range(40, 51)) and take.notes

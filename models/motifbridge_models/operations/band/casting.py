@@ -118,7 +118,7 @@ class Casting:
         """The pitches that `low` and `high`, the role or the kit leave."""
         ask, shift = replace(self.ask, key=None), 12 * self.direction.octave
         if self.role == "drums":
-            kit = kit_for(() if self.is_new else self.known, self.direction.fill)
+            kit = kit_for(self.known, self.direction.fill or self.opened)
             return [pitch for pitch in ask.allowed() if pitch in kit]
         if self._is_rewritten_whole:
             pitches = [note.pitch + shift for note in self.replaced]

@@ -11,7 +11,7 @@ from ...figures.realise import landing, realise_fill
 from ...music.clip import Clip
 from ...music.feel import without_clashes
 from ...music.kit import CRASH, HAT, KICK, PIECE_OF_PITCH, SNARE, TOM
-from ...music.meter import EARLY, QUARTER
+from ...music.meter import EARLY, QUARTER, Meter
 from ...music.note import Note, in_order
 
 _GENERAL_MIDI = range(35, 83)
@@ -33,6 +33,30 @@ def kit_for(notes: Sequence[Note], fill: bool) -> set[int]:
     """A part keeps to its own drums, since another pad may hold any sound or none."""
     own = {note.pitch for note in notes}
     return own | _FOR_FILLS if fill and is_general_midi(notes) else own or _WHOLE_KIT
+
+
+def on_own_kit(figure: Sequence[Note], beat: Sequence[Note], meter: Meter) -> tuple[Note, ...]:
+    """A starter figure, which is General MIDI, on the drums that `beat` plays for the same pieces."""
+    if beat and not is_general_midi(beat):
+        pads = _pieces_by_place(beat, meter)
+        moved = [note._replace(pitch=pads[piece]) for note in figure if (piece := PIECE_OF_PITCH[note.pitch]) in pads]
+    else:  # which kick and which snare is the producer's choice; the other drums are part of the figure
+        by_use = [pitch for pitch, _ in Counter(note.pitch for note in beat).most_common()]
+        own = {piece: pitch for pitch in reversed(by_use) if (piece := PIECE_OF_PITCH[pitch]) in (KICK, SNARE)}
+        moved = [
+            n if n.pitch in by_use else n._replace(pitch=own.get(PIECE_OF_PITCH[n.pitch], n.pitch)) for n in figure
+        ]
+    return in_order({note[:2]: note for note in moved}.values())
+
+
+def _pieces_by_place(beat: Sequence[Note], meter: Meter) -> dict[int, int]:
+    """In a kit that is not General MIDI: the busiest pad is the hats, and the one that most opens the bar the kick."""
+    counts = Counter(note.pitch for note in beat)
+    opens = Counter(n.pitch for n in beat if n.start - meter.start(meter.bar_at(n.start + EARLY)) <= EARLY)
+    pads = [pitch for pitch, _ in counts.most_common(3)]
+    hat = pads.pop(0) if len(pads) > 2 else None
+    kick, snare = (choose(pads, key=lambda pad: (opens[pad], -pad)) for choose in (max, min))
+    return {KICK: kick, SNARE: snare} | ({} if hat is None else {HAT: hat})
 
 
 def with_fill(

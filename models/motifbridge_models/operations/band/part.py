@@ -28,7 +28,7 @@ from ...music.track import Track
 from ...runtime.runners import Runners
 from .casting import OPENING_BARS, Casting, Hearing
 from .direction import Direction
-from .drums import with_crash, with_fill
+from .drums import on_own_kit, with_crash, with_fill
 from .dynamics import levelled, swell
 from .harmony import heard_chords
 
@@ -163,9 +163,15 @@ class PartWriter:
         if self._usual:
             return self._usual
         key = self.key or read_key(clip) or Key(0)
-        if not self._opens_with_a_figure:
-            return self._cast(self.alone.changed(parts=[()]), self.gap, key)
-        role, direction, (run, *rest) = self.alone.roles[0], self.direction, self.runs
+        empty, (run, *rest) = self.alone.changed(parts=[()]), self.runs
+        if not (notes := self._opening(clip, hearing, seed) if self._opens_with_a_figure else ()):
+            return self._cast(empty, self.gap, key)
+        left = [run for run in (run[OPENING_BARS:], *rest) if run]
+        return self._cast(self.alone.changed(parts=[notes]), Gap.of(left, empty), key, opened=True)
+
+    def _opening(self, clip: Clip, hearing: Hearing, seed: int) -> tuple[Note, ...]:
+        """A starter figure in the gap's first bars. The key and range may leave nothing of it."""
+        role, direction, run = self.alone.roles[0], self.direction, self.runs[0]
         genre, signature = direction.genre and direction.genre.name, clip.meter.signature(run.start)
         figures = figures_for(role, genre, direction.ways.get(role, ()), direction.energy, signature)
         tune = [note for notes, its in zip(clip.parts, clip.roles, strict=True) if its == "melody" for note in notes]
@@ -173,11 +179,12 @@ class PartWriter:
         room = Room(self.ask.low, self.ask.high, self.ask.key, shift, in_order(tune))
         bars = min(OPENING_BARS, len(run))
         notes = realise(figures[seed % len(figures)], clip.meter, run.start, bars, hearing.chords, room)
-        if self.ask.key and role != "drums" and not direction.binds:
+        if role == "drums":
+            allowed = replace(self.ask, key=None).allowed()
+            notes = tuple(note for note in on_own_kit(notes, self.alone.notes, clip.meter) if note.pitch in allowed)
+        elif self.ask.key and not direction.binds:
             notes = tuple(note for note in notes if note.pitch % 12 in self.ask.key.pitch_classes)
-        opened = self.alone.changed(parts=[notes])
-        left = [run for run in (run[bars:], *rest) if run]
-        return self._cast(opened, Gap.of(left, opened.changed(parts=[()])), key, opened=bool(notes))
+        return notes
 
     def _hearing(self, clip: Clip) -> Hearing:
         start = self.gap.edges[0][0]
