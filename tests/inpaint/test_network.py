@@ -6,8 +6,8 @@ from hypothesis import given
 from motifbridge.examples import PIANO
 from motifbridge_models.inpaint.company import Company, band_notes
 from motifbridge_models.inpaint.decode import decode
+from motifbridge_models.inpaint.features import Problem
 from motifbridge_models.inpaint.marks import Marks
-from motifbridge_models.inpaint.problem import Problem
 from motifbridge_models.inpaint.rules import Rules
 from motifbridge_models.inpaint.tokens import NO_PITCH, from_steps, to_steps
 from motifbridge_models.music.encoded import between, encode, merge

@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from ..inpaint.company import Company, band_notes
+from ..inpaint.features import Problem
 from ..inpaint.marks import Marks
-from ..inpaint.problem import Problem
 from ..inpaint.tokens import NO_PITCH
 from ..music.encoded import ONSET, PITCH, between, merge
 from ..music.grid import STEPS

@@ -10,7 +10,7 @@ from ..music.encoded import DURATIONS, PITCHES
 from ..runtime.batching import Arrays, empty_caches, stack
 from ..runtime.runner import Runner
 from .echo_sources import DECAYS, ECHOES, HITS, NO_SOURCE
-from .problem import Problem, transposed
+from .features import Problem, transposed
 from .rules import Rules
 from .tokens import DISTANCES, END, REACH, Cursor, from_steps
 

@@ -21,8 +21,8 @@ MAX_SHIFT_BARS = 17
 # Stretches of beats that are compared separately, by distance before (-) or after the gap. 0 is the gap.
 _ZONE_EDGES = np.array([-16, -8, -4, -1, 0, 1, 2, 5, 9, 17])
 ZONES = len(_ZONE_EDGES) + 1
-_VIEWS = 10
-ECHO_FEATURES = (_VIEWS + 1) * (ZONES + 1) + 5
+_COMPARISONS = 10
+ECHO_FEATURES = (_COMPARISONS + 1) * (ZONES + 1) + 5
 
 # A source note is one integer, with its onset and then its order uppermost, so that "the next note" is a minimum.
 # Each is packed twice. By pitch: the order is its pitch, and `other` the pitch before it. By rank: the order is
@@ -54,13 +54,13 @@ def echo_sources(
     aligned = beats.starts[source] == beats.starts + shifts[:, None]
     known = aligned & ~beats.hidden[source]
     both_known = known & ~beats.hidden
-    views = _views(own, own_sound, others, other_sound, band)
-    match = _overlaps(beats, [(view, both_known if is_own else aligned) for view, is_own in views], source)
+    comparisons = _comparisons(own, own_sound, others, other_sound, band)
+    match = _overlaps(beats, [(table, both_known if is_own else aligned) for table, is_own in comparisons], source)
 
     offered = known[:, gap].mean(axis=1)
     onsets = np.bincount(own.beat, minlength=beats.count)
     density = np.log1p(onsets[source[:, gap]].mean(axis=1))
-    near = match[:, :_VIEWS, 2 : ZONES - 2].mean(axis=(1, 2))
+    near = match[:, :_COMPARISONS, 2 : ZONES - 2].mean(axis=(1, 2))
     promise = 1.5 * near + 0.08 * np.isin(np.abs(bars), (1, 2, 4, 8)) + 0.05 * (bars % 2 == 0) + (density > 0)
     promise[: len(usual)] = np.inf
     best = np.resize(np.argsort(-promise, kind="stable"), ECHOES)
@@ -88,7 +88,7 @@ def echo_sources(
     }
 
 
-def _views(
+def _comparisons(
     own: Placed, own_sound: np.ndarray, others: Placed, other_sound: np.ndarray, band: Company
 ) -> list[tuple[np.ndarray, bool]]:
     """Each way of comparing beats, [beats, any], and whether it is of the part itself."""
@@ -108,15 +108,18 @@ def _views(
     ]
 
 
-def _overlaps(beats: Beats, views: list[tuple[np.ndarray, np.ndarray]], source: np.ndarray) -> np.ndarray:
-    """[shifts, views + 1, zones + 1]: the overlap of each zone with its shifted self, and how much was compared.
+def _overlaps(beats: Beats, comparisons: list[tuple[np.ndarray, np.ndarray]], source: np.ndarray) -> np.ndarray:
+    """[shifts, comparisons + 1, zones + 1]: the overlap of each zone with its shifted self, and how much was compared.
 
-    `source` [shifts, beats] is the beat that each is compared with, and each view comes with where that is valid.
+    `source` [shifts, beats] is the beat that each is compared with, and each table comes with where that is valid.
     """
     beat = np.arange(beats.count)
     zone = np.searchsorted(_ZONE_EDGES, beat - np.clip(beat, beats.gap.start, beats.gap.stop - 1), side="right")
     zones = np.column_stack([np.eye(ZONES)[zone], np.ones(beats.count)]).astype(np.float32)
-    products, valid = np.stack([view @ view.T for view, _ in views]), np.stack([valid for _, valid in views])
+    products, valid = (
+        np.stack([table @ table.T for table, _ in comparisons]),
+        np.stack([valid for _, valid in comparisons]),
+    )
     sizes = products.diagonal(axis1=1, axis2=2)
     shared = (products.reshape(len(valid), -1).take(beat * beats.count + source, axis=1) * valid) @ zones
     overlap = 2 * shared / (((sizes[:, None] + sizes.take(source, axis=1)) * valid) @ zones + 1)

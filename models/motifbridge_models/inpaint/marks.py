@@ -11,7 +11,7 @@ import numpy as np
 from ..music.encoded import ONSET
 from ..music.genre import LEARNED_GENRES
 from ..music.track import Role
-from .ways import WAY_CLASSES, Way
+from .ways_of_playing import WAY_CLASSES, Way
 
 # Chords that were only heard in the other parts are a hint. Chords that were given or planned are a rule.
 ChordSource = Literal["none", "heard", "given"]

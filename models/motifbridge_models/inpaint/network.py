@@ -16,8 +16,8 @@ from .company import BITS, MASKS, STRIKES, VOICES
 from .echo_notes import Lookup, Offer, Sequel, Step, for_each_echo, whole_part
 from .echo_sources import ECHOES, NO_SOURCE
 from .echoes import Echoes
+from .features import BEAT_FEATURES, NEIGHBOURS
 from .marks import MARK_CLASSES
-from .problem import BEAT_FEATURES, NEIGHBOURS
 from .repertoire import REPERTOIRE_SHAPE
 from .tokens import DISTANCES, END, NO_DURATION, NO_PITCH, RANKS, REACH, WAIT
 

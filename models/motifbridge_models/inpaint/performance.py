@@ -13,14 +13,14 @@ from ..music.grid import STEP
 from ..music.meter import EARLY, QUARTER
 from ..music.note import Note
 from ..music.pushes import pushed_to, struck_on
+from .constraints import Constraints
 from .gap import Gap
-from .ruling import Ruling
 
 
-def perform(ruling: Ruling, feel: Feel, encoded: np.ndarray, seed: int) -> list[Note]:
+def perform(constraints: Constraints, feel: Feel, encoded: np.ndarray, seed: int) -> list[Note]:
     """Notes that stay come back exactly as the user had them."""
-    inside, keep, gap = ruling.inside, ruling.controls.keep, ruling.around.gap
-    staying = inside.staying(inside.frozen_beats(ruling.controls.amount, seed))
+    inside, keep, gap = constraints.inside, constraints.controls.keep, constraints.around.gap
+    staying = inside.staying(inside.frozen_beats(constraints.controls.amount, seed))
     kept = [note for note, stays in zip(inside.notes, staying, strict=True) if stays]
     free = [note for note, stays in zip(inside.notes, staying, strict=True) if not stays]
     written = to_notes(encoded)
@@ -28,7 +28,7 @@ def perform(ruling: Ruling, feel: Feel, encoded: np.ndarray, seed: int) -> list[
     if keep:
         complete = len(written) == inside.ranks.max() + 1
         written = [written[rank] for rank in inside.ranks[~staying] if complete]
-        if not complete or not {note.pitch for note in written} <= set(ruling.pitches):
+        if not complete or not {note.pitch for note in written} <= set(constraints.pitches):
             raise MotifbridgeError("the key and range leave too few pitches for the notes whose rhythm is kept")
     else:
         locked = {(pitch, onset * STEP) for onset, pitch, _ in inside.encoded[staying].tolist()}
@@ -40,16 +40,16 @@ def perform(ruling: Ruling, feel: Feel, encoded: np.ndarray, seed: int) -> list[
         played = [new._replace(velocity=old.velocity) for old, new in zip(free, feel.play(written), strict=True)]
     else:
         played = feel.play(written)
-    if ruling.controls.ending and not keep and not ruling.drums and written:
+    if constraints.controls.ending and not keep and not constraints.drums and written:
         last = [note.start == written[-1].start for note in written]  # the closing chord rings to the bar line
         played = [n._replace(duration=MAX_TICK) if is_last else n for n, is_last in zip(played, last, strict=True)]
     new = [_within(gap, note, plain.start) for note, plain in zip(played, written, strict=True)]
-    if ruling.chord_rules and not keep:
-        new = [ruling.chord_rules.released(note, ruling.around.chords) for note in new]
+    if constraints.chord_rules and not keep:
+        new = [constraints.chord_rules.released(note, constraints.around.chords) for note in new]
     if keep != "rhythm":
-        new = _pushed_as_before(new, gap, ruling.around.clip.notes, kept) if gap.pushed_in else new
-        new = without_clashes(new, [*_sounding_near(gap, ruling.around.notes), *kept], ruling.monophonic)
-    elif ruling.drums:
+        new = _pushed_as_before(new, gap, constraints.around.clip.notes, kept) if gap.pushed_in else new
+        new = without_clashes(new, [*_sounding_near(gap, constraints.around.notes), *kept], constraints.monophonic)
+    elif constraints.drums:
         new = without_clashes(new, [], monophonic=False)
     if not new and not kept:
         raise MotifbridgeError("the key and range leave only pitches that are held through the gap")

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..music.track import ROLES, Role
 from .marks import Marks, genre_class, tempo_class
-from .ways import Way, class_of
+from .ways_of_playing import Way, class_of
 
 
 class Occasion(NamedTuple):

@@ -15,9 +15,9 @@ from ..music.progression import bars_in
 from ..music.take import Ask, Take
 from ..music.track import ROLES, Role, Track
 from ..runtime.runners import Runners
+from .band.band_writer import BandWriter, write_together
 from .band.direction import Direction
 from .band.harmony import keyed, with_given_chords
-from .band.session import Session, write_together
 from .band.takes import chosen, take_of
 
 BACKING: tuple[Role, ...] = ("chords", "bass", "drums")
@@ -57,21 +57,21 @@ def arranged(
     run, end = range(1, bars + 1), clip.meter.start(bars + 1)
     clip = with_given_chords(clip.changed(length=max(clip.length, end)), run, direction.chords, ask.key)
     spans = [(0, end)]
-    session = Session(runners, clip, ask, direction, [run], parts[1:] if tunes else parts)
+    band = BandWriter(runners, clip, ask, direction, [run], parts[1:] if tunes else parts)
 
     def write(seeds: Sequence[int]) -> list[Clip]:
         if not tunes:
-            return session.write(seeds)
-        sessions = [replace(session, clip=clip.with_part(parts[0], tune)) for tune in tunes(seeds)]
-        clips = [each.planned([seed])[0] for each, seed in zip(sessions, seeds, strict=True)]
-        return write_together(sessions, clips, seeds)
+            return band.write(seeds)
+        bands = [replace(band, clip=clip.with_part(parts[0], tune)) for tune in tunes(seeds)]
+        clips = [each.planned([seed])[0] for each, seed in zip(bands, seeds, strict=True)]
+        return write_together(bands, clips, seeds)
 
     label = f"{', '.join(clip.roles[part] for part in parts)} for {bars} bars"
     takes = []
     for seed, written in chosen(ask, write, clip, parts, spans):
         runners.checkpoint()
         take = take_of(
-            clip, session.played(written, seed if ask.temperature else 0), parts, run, spans, session.key, seed, label
+            clip, band.played(written, seed if ask.temperature else 0), parts, run, spans, band.key, seed, label
         )
         tempo = {"tempo": clip.tempo} if clip.tempo and len(parts) == len(clip.tracks) else {}
         takes.append(

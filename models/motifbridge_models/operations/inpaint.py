@@ -15,9 +15,9 @@ from ..music.note import in_order, pitch_name
 from ..music.progression import bars_in
 from ..music.take import Ask, Take
 from ..runtime.runners import Runners
+from .band.band_writer import BandWriter
 from .band.direction import Direction
 from .band.harmony import keyed, with_given_chords
-from .band.session import Session
 from .band.takes import chosen, identity, joined, landing_span, take_of
 
 
@@ -44,7 +44,7 @@ def inpaint(
     bars = range(runs[0].start, runs[-1].stop)
     bars = range(1, clip.bars + 1) if direction.chords and bars_in(direction.chords) > len(bars) else bars
     clip = with_given_chords(clip, bars, direction.chords, ask.key)
-    return _takes(Session(runners, clip, ask, direction, runs, parts), "inpaint")
+    return _takes(BandWriter(runners, clip, ask, direction, runs, parts), "inpaint")
 
 
 def extend(
@@ -55,7 +55,7 @@ def extend(
     first = max(last_bar(clip, part) for part in parts) + 1
     run = range(first, first + bars)
     clip = with_given_chords(_lengthened(clip, run.stop), run, direction.chords, ask.key)
-    return _takes(Session(runners, clip, ask, direction, [run], parts, keeps_what_is_there=True), "extend")
+    return _takes(BandWriter(runners, clip, ask, direction, [run], parts, keeps_what_is_there=True), "extend")
 
 
 def _directed(clip: Clip, ask: Ask, parts: Sequence[int], parameters: dict[str, Any]) -> tuple[Clip, Ask, Direction]:
@@ -71,44 +71,42 @@ def _lengthened(clip: Clip, until_bar: int) -> Clip:
     return clip.changed(length=max(length, clip.length), open_ended=clip.open_ended)
 
 
-def _takes(session: Session, name: str) -> list[Take]:
-    clip, ask, parts, runs = session.clip, session.ask, session.parts, session.runs
+def _takes(band: BandWriter, name: str) -> list[Take]:
+    clip, ask, parts, runs = band.clip, band.ask, band.parts, band.runs
     has_drums = any(clip.roles[part] == "drums" for part in parts)
-    spans = joined(
-        [*(span for w in session.writers for span in w.gap.spans), *landing_span(session.landing) * has_drums]
-    )
-    label, notes = f"{name} {session.writers[0].gap}", {}
-    for writer in (writer for writer in session.writers if writer.held):
+    spans = joined([*(span for w in band.writers for span in w.gap.spans), *landing_span(band.landing) * has_drums])
+    label, notes = f"{name} {band.writers[0].gap}", {}
+    for writer in (writer for writer in band.writers if writer.held):
         bars = Gap.of(writer.held, clip)
         notes = {"note": f"a held note fills bars {bars}; to replace it, rewrite the bar where it starts"}
-    if is_held := all(writer.held == list(runs) for writer in session.writers):
+    if is_held := all(writer.held == list(runs) for writer in band.writers):
         label += " (a held note fills the gap)"
 
-    if name == "inpaint" and session.direction.only_moves_notes and any(clip.parts[part] for part in parts):
-        written = [(ask.seed, _moved(session))] * ask.takes
+    if name == "inpaint" and band.direction.only_moves_notes and any(clip.parts[part] for part in parts):
+        written = [(ask.seed, _moved(band))] * ask.takes
     else:
-        is_fixed = session.direction.controls.amount == 0  # nothing is left to write, so there is nothing to try again
-        written = chosen(replace(ask, takes=1) if is_fixed else ask, session.write, clip, parts, spans, not is_fixed)
+        is_fixed = band.direction.controls.amount == 0  # nothing is left to write, so there is nothing to try again
+        written = chosen(replace(ask, takes=1) if is_fixed else ask, band.write, clip, parts, spans, not is_fixed)
         written *= ask.takes // len(written)
     takes, was = [], identity(clip, parts, spans)
     for seed, after in written:
-        session.runners.checkpoint()
-        after = session.played(after, seed if ask.temperature else 0)
-        is_same = not is_held and identity(after, parts, spans) == was and not session.direction.swing
+        band.runners.checkpoint()
+        after = band.played(after, seed if ask.temperature else 0)
+        is_same = not is_held and identity(after, parts, spans) == was and not band.direction.swing
         named = f"{label} (identical to what was there)" if is_same else label
-        take = take_of(clip, after, parts, range(runs[0].start, runs[-1].stop), spans, session.key, seed, named)
+        take = take_of(clip, after, parts, range(runs[0].start, runs[-1].stop), spans, band.key, seed, named)
         take = replace(take, details={**take.details, **notes})
-        takes.append(take.noting(session.direction.without_effect(ask, clip, parts)))
+        takes.append(take.noting(band.direction.without_effect(ask, clip, parts)))
     return takes
 
 
-def _moved(session: Session) -> Clip:
+def _moved(band: BandWriter) -> Clip:
     """The same notes, by whole octaves."""
-    parts, allowed = list(session.clip.parts), session.ask.allowed()
-    for writer in (writer for writer in session.writers if not writer.alone.drums):
-        shift, (staying, moving) = 12 * session.direction.octave, writer.gap.split(writer.alone.notes)
+    parts, allowed = list(band.clip.parts), band.ask.allowed()
+    for writer in (writer for writer in band.writers if not writer.alone.drums):
+        shift, (staying, moving) = 12 * band.direction.octave, writer.gap.split(writer.alone.notes)
         if stray := [note.pitch for note in moving if shift and note.pitch + shift not in allowed]:
             raise MotifbridgeError(f"{pitch_name(stray[0])} cannot move by {shift} semitones within the key and range")
         moved = [note._replace(pitch=note.pitch + shift) for note in moving]
         parts[writer.part] = in_order([*staying, *without_clashes(moved, staying, monophonic=False)])
-    return session.clip.changed(parts=parts)
+    return band.clip.changed(parts=parts)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...inpaint.ruling import Controls
+from ...inpaint.constraints import Controls
 from ...music.clip import Clip
 from ...music.genre import Genre, genre_named
 from ...music.instruments import programs_for

@@ -8,7 +8,7 @@ import numpy as np
 from ...decoding.takes import FIRST_DEPARTING_SEED
 from ...harmony.keys import read_key
 from ...harmony.reading import read_chord_track
-from ...inpaint.surroundings import MAX_WINDOW_BARS
+from ...inpaint.context import MAX_WINDOW_BARS
 from ...music.chord import ChordSpan
 from ...music.clip import Clip
 from ...music.key import Key

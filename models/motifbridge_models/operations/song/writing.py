@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from ...harmony.keys import read_key
 from ...harmony.reading import read_chords
-from ...inpaint.ruling import Controls
+from ...inpaint.constraints import Controls
 from ...motif.request import MelodyRequest
 from ...music.clip import Clip
 from ...music.key import Key
@@ -18,11 +18,11 @@ from ...music.note import Note, in_order
 from ...music.section import Section
 from ...music.take import Ask
 from ...runtime.runners import Runners
+from ..band.band_writer import BandWriter, write_together
 from ..band.direction import Direction
 from ..band.drums import kit_for, with_busier_hats, with_crash, with_fill
 from ..band.dynamics import velocity_for
 from ..band.harmony import with_given_chords
-from ..band.session import Session, write_together
 from ..chord_plan import plan_chords
 from ..tunes import section_tunes
 from .form import KINDS, LIFT, Entry, Kind
@@ -94,13 +94,13 @@ class Songwriter:
             tunes = ([note for note in tune if note.start >= free_from] for tune in self._tunes("verse", clips, seeds))
             clips = [clip.with_part(self._tune, in_order([*hook, *tune])) for tune in tunes]
         direction = replace(self.direction, section=self.form[self.home].name)
-        sessions = [Session(self.runners, c, self.ask, direction, [range(1, bars + 1)], self.added) for c in clips]
-        planned = [session.planned([seed])[0] for session, seed in zip(sessions, seeds, strict=True)]
-        return self._played(sessions, planned, seeds)
+        writers = [BandWriter(self.runners, c, self.ask, direction, [range(1, bars + 1)], self.added) for c in clips]
+        planned = [writer.planned([seed])[0] for writer, seed in zip(writers, seeds, strict=True)]
+        return self._played(writers, planned, seeds)
 
-    def _played(self, sessions: Sequence[Session], clips: Sequence[Clip], seeds: Sequence[int]) -> list[Clip]:
-        written = write_together(sessions, clips, seeds)
-        return [session.played(clip, seed) for session, clip, seed in zip(sessions, written, seeds, strict=True)]
+    def _played(self, writers: Sequence[BandWriter], clips: Sequence[Clip], seeds: Sequence[int]) -> list[Clip]:
+        written = write_together(writers, clips, seeds)
+        return [writer.played(clip, seed) for writer, clip, seed in zip(writers, written, seeds, strict=True)]
 
     def _playing(self, kind: Kind, band: Clip) -> list[int]:
         roles = kind.plays.split()
@@ -129,8 +129,8 @@ class Songwriter:
         # Parts that are pushed to more notes lose their groove, so a lift comes from the hats and from a new line.
         controls = Controls(ending=name == "outro", density=1 if kind.energy > 0.5 else None)
         direction = Direction(controls, genre=self.direction.genre, energy=kind.energy, follows_chords=True)
-        sessions = [Session(self.runners, clip, self.ask, direction, [run], playing) for clip in clips]
-        sections = [cut(clip, run.start, bars) for clip in self._played(sessions, clips, seeds)]
+        writers = [BandWriter(self.runners, clip, self.ask, direction, [run], playing) for clip in clips]
+        sections = [cut(clip, run.start, bars) for clip in self._played(writers, clips, seeds)]
         for part in (part for part in playing if band[0].roles[part] == "drums" and LIFT in kind.plays):
             sections = [clip.with_part(part, with_busier_hats(clip.parts[part])) for clip in sections]
         return sections

@@ -11,9 +11,9 @@ from ...music.instruments import GENERAL_MIDI, Instrument
 from ...music.key import Key
 from ...music.playing import Way
 from ...music.track import Role
-from .casting import Cast
 from .clauses import Clause, Word, clauses_of
 from .form import take_form
+from .parts import Cast
 from .rules import CHORDS_WERE_HERE, Stated
 from .vocabulary import Control, Grammar, Parts
 

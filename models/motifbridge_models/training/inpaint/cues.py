@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...inpaint.problem import CLOSES_SECTION, FILL, NO_FILL, OPENS_SECTION
+from ...inpaint.features import CLOSES_SECTION, FILL, NO_FILL, OPENS_SECTION
 from ...music.encoded import ONSET, PITCH
 from ...music.grid import bar_index
 from ...music.kit import CRASH, PIECE_OF_PITCH, SNARE, TOM

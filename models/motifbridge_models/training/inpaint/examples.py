@@ -9,8 +9,7 @@ import numpy as np
 
 from ...harmony.reading import read_chord_track
 from ...inpaint.company import Company, band_notes
-from ...inpaint.marks import ChordSource, Marks
-from ...inpaint.problem import (
+from ...inpaint.features import (
     CLOSES_SECTION,
     FILL,
     MAX_GAP_BARS,
@@ -20,9 +19,10 @@ from ...inpaint.problem import (
     Problem,
     transposed,
 )
+from ...inpaint.marks import ChordSource, Marks
 from ...inpaint.repertoire import REPERTOIRE_SHAPE, Occasion
 from ...inpaint.tokens import END, NO_PITCH, to_steps
-from ...inpaint.ways import Way, way_of
+from ...inpaint.ways_of_playing import Way, way_of
 from ...music.encoded import DURATION, DURATIONS, ONSET, PITCH, between, merge
 from ...music.genre import LEARNED_GENRES
 from ...music.grid import STEP, STEPS, bar_index
@@ -30,7 +30,7 @@ from ...music.key import Key
 from ...music.phrases import phrase_ends
 from ...music.progression import beat_lines
 from ...runtime.batching import Arrays, stack
-from .casting import cast, pick
+from .choosing_parts import choose_parts, pick
 from .corpus import SHARES, Part, Piece, corpus_of, parts_of
 
 MAX_STEPS = 160
@@ -111,10 +111,12 @@ def draw_exercise(piece: Piece, bars: int, rng: np.random.Generator, phrase_shar
         return None
     origin, lines = all_lines[opening], all_lines[opening : opening + bars + 1] - all_lines[opening]
     parts = [part._replace(notes=part.notes - [origin, 0, 0]) for part in parts_of(piece, origin, origin + lines[-1])]
-    casting = cast([p for p in parts if p.role == "drums"] if on_fill and rng.random() < 0.3 else parts, corpus, rng)
-    if not casting or lines[-1] > MAX_WINDOW_STEPS or not _plays(casting[0], lines[first : last + 1]):
+    chosen = choose_parts(
+        [p for p in parts if p.role == "drums"] if on_fill and rng.random() < 0.3 else parts, corpus, rng
+    )
+    if not chosen or lines[-1] > MAX_WINDOW_STEPS or not _plays(chosen[0], lines[first : last + 1]):
         return None
-    own, company = casting
+    own, company = chosen
     visible = own.notes[~hidden[bar_index(lines, own.notes[:, ONSET])]]
     hidden = hidden | (not len(visible))  # on an empty track, silence says nothing about what is wanted
     target, drums = between(own.notes, lines[first], lines[last]), own.role == "drums"
@@ -225,7 +227,11 @@ def repertoire(pieces: Sequence[Piece], rows: int = REPERTOIRE_SHAPE[0]) -> np.n
         opening = rng.integers(len(piece["cues"]) - bars + 1)
         lines = piece["bar_lines"][opening : opening + bars + 1].astype(np.int64)
         parts = parts_of(piece, lines[0], lines[-1])
-        if (casting := cast(parts, corpus_of(piece), rng)) and _plays(own := casting[0], lines) and len(found) < rows:
+        if (
+            (chosen := choose_parts(parts, corpus_of(piece), rng))
+            and _plays(own := chosen[0], lines)
+            and len(found) < rows
+        ):
             others = merge([part.notes for part in parts if part.notes is not own.notes])
             if any(part.notes is own.notes for part in parts):  # not parts merged or split, which nobody asks for
                 company = way_of(others, lines, drums=True) if len(others) else Way()

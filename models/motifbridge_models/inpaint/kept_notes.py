@@ -18,7 +18,7 @@ _AMOUNT_STREAM = 2**20  # apart from the streams of the stretches
 
 
 @dataclass(frozen=True)
-class Inside:
+class KeptNotes:
     """The gap's own notes, by written onset and then pitch."""
 
     notes: list[Note]
@@ -26,7 +26,7 @@ class Inside:
     locked: np.ndarray  # by `lock`
 
     @classmethod
-    def of(cls, clip: Clip, gap: Gap, lock: Sequence[int], wanted: bool) -> Inside:
+    def of(cls, clip: Clip, gap: Gap, lock: Sequence[int], wanted: bool) -> KeptNotes:
         """Unless they are `wanted`, only locked notes are seen at all."""
         for index in lock:
             if not 0 <= index < len(clip.notes):

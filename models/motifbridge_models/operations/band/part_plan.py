@@ -12,15 +12,15 @@ import numpy as np
 from ...decoding.takes import FIRST_DEPARTING_SEED
 from ...inpaint.chord_rules import ChordRules
 from ...inpaint.company import ROLE
-from ...inpaint.filling import Filling
+from ...inpaint.constraints import Constraints, Controls
+from ...inpaint.context import Context
+from ...inpaint.features import CLOSES_SECTION, FILL, OPENS_SECTION
 from ...inpaint.gap import Gap
-from ...inpaint.kept import Inside
+from ...inpaint.kept_notes import KeptNotes
 from ...inpaint.marks import ChordSource, Marks
-from ...inpaint.problem import CLOSES_SECTION, FILL, OPENS_SECTION
 from ...inpaint.repertoire import Occasion, draw_way
-from ...inpaint.ruling import Controls, Ruling
-from ...inpaint.surroundings import Surroundings
-from ...inpaint.ways import Way, class_of, way_of
+from ...inpaint.ways_of_playing import Way, class_of, way_of
+from ...inpaint.writing import PartRequest
 from ...music.clip import Clip
 from ...music.encoded import ONSET, PITCH, PITCHES, between, encode, merge
 from ...music.errors import MotifbridgeError
@@ -67,7 +67,7 @@ class Hearing:
 
 
 @dataclass(frozen=True)
-class Casting:
+class PartPlan:
     """Part 0 of `clip`. Takes whose part has the same notes have the same one."""
 
     clip: Clip
@@ -93,9 +93,9 @@ class Casting:
         return self.gap.split(self.clip.notes)[1]
 
     @cached_property
-    def inside(self) -> Inside:
+    def inside(self) -> KeptNotes:
         keep = self.controls.keep
-        inside = Inside.of(self.clip, self.gap, self.controls.lock, wanted=bool(keep) or self.controls.amount < 1)
+        inside = KeptNotes.of(self.clip, self.gap, self.controls.lock, wanted=bool(keep) or self.controls.amount < 1)
         if keep and not inside.notes:
             raise MotifbridgeError(f"keep is {keep}, but bars {self.gap} hold no notes to keep")
         return inside
@@ -170,7 +170,7 @@ class Casting:
     def feel(self) -> Feel:
         return Feel(self.known, self.clip.meter, self.role == "drums")
 
-    def filling(self, hearing: Hearing, seed: int) -> Filling:
+    def request(self, hearing: Hearing, seed: int) -> PartRequest:
         clip, direction = self.clip, self.direction
         marks = Marks(self.role, clip.tempo, genre=direction.genre and direction.genre.learned)
         others, chords = hearing.others, hearing.chords
@@ -181,7 +181,7 @@ class Casting:
         elif self._is_rewritten_whole and self.controls.density:
             marks = replace(marks, notes_per_beat=len(self._was) * STEPS / np.ptp(self._gap_lines))
         way = self._way(marks, others, seed)
-        around = Surroundings(clip, self.gap, self.outside, self._shown, others, chords, self._cues(seed))
+        around = Context(clip, self.gap, self.outside, self._shown, others, chords, self._cues(seed))
         pitches, rules = self._suiting(self.pitches, way, others), None
         if hearing.source == "given" and self.role != "drums" and (direction.binds or self.is_new):
             is_block = self.role == "chords" and (self.is_new or self._is_block_chords)
@@ -192,9 +192,11 @@ class Casting:
         if is_set and seed >= FIRST_DEPARTING_SEED and not (controls.density or controls.swell):
             rng = np.random.default_rng([seed, _WAY_STREAM, ROLES.index(self.role)])
             controls = replace(controls, density=_OTHER_DENSITIES[rng.integers(len(_OTHER_DENSITIES))])
-        ruling = Ruling(self.role, controls, around, self.inside, self.key, pitches, self.monophonic, way, rules)
+        constraints = Constraints(
+            self.role, controls, around, self.inside, self.key, pitches, self.monophonic, way, rules
+        )
         marks, focus = replace(marks, way=way, chord_source=hearing.source), _FIGURE_FOCUS if self.opened else 1
-        return Filling(ruling, marks, bool(self.ask.key), is_set and self.solo, focus)
+        return PartRequest(constraints, marks, bool(self.ask.key), is_set and self.solo, focus)
 
     def _suiting(self, pitches: list[int], way: Way, others: np.ndarray) -> list[int]:
         """New chords keep below the top of the tune, and new drums to the pieces that their way of playing has."""
@@ -208,7 +210,7 @@ class Casting:
         return suited if len(suited) > len(pitches) / 3 else pitches
 
     def differs_by(self, seed: int) -> bool:
-        """Whether that take has a Filling of its own, even where it hears what the others do."""
+        """Whether that take has a PartRequest of its own, even where it hears what the others do."""
         return self.is_new or seed >= FIRST_DEPARTING_SEED
 
     @property

@@ -18,11 +18,11 @@ from ..music.note import Note
 from ..music.track import ROLES, Role
 from .chord_rules import ChordRules
 from .company import ROLE
-from .kept import Inside
-from .problem import MAX_GAP_BARS
+from .context import Context, spacings
+from .features import MAX_GAP_BARS
+from .kept_notes import KeptNotes
 from .rules import LOCKED, Rules
-from .surroundings import Surroundings, spacings
-from .ways import Way
+from .ways_of_playing import Way
 
 _TWO_HANDS = 6  # notes
 _STEERING = 1.4  # for each doubling of the density
@@ -42,11 +42,11 @@ class Controls:
 
 
 @dataclass(frozen=True)
-class Ruling:
+class Constraints:
     role: Role
     controls: Controls
-    around: Surroundings
-    inside: Inside
+    around: Context
+    inside: KeptNotes
     key: Key  # given, or else detected
     pitches: list[int]  # those that the key, the range or the kit leave
     monophonic: bool

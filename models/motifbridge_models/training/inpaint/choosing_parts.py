@@ -29,7 +29,7 @@ def pick(odds: Sequence[float], rng: np.random.Generator) -> int:
     return int(np.searchsorted(cumulative, rng.random() * cumulative[-1]))
 
 
-def cast(parts: Sequence[Part], corpus: str, rng: np.random.Generator) -> tuple[Part, list[Part]] | None:
+def choose_parts(parts: Sequence[Part], corpus: str, rng: np.random.Generator) -> tuple[Part, list[Part]] | None:
     """None if nothing plays."""
     if corpus == "pop909":
         return _pop909(parts, rng)

@@ -25,14 +25,14 @@ from ..humanize import perform
 from .direction import Direction
 from .drums import kit_for, with_crash
 from .harmony import heard_chords, plans
-from .part import PartWriter, write_part
+from .part_writer import PartWriter, write_part
 
 _ORDER = ("chords", "drums", "bass", "melody", "counter")  # the bass then has both the harmony and the kick to follow
 _DRAW_TEMPERATURE = 0.7  # of the batch whose most typical take is temperature 0's
 
 
 @dataclass(frozen=True)
-class Session:
+class BandWriter:
     runners: Runners
     clip: Clip  # with every role stated
     ask: Ask
@@ -132,11 +132,11 @@ class Session:
         return clip.changed(tracks=tuple(tracks))
 
 
-def write_together(sessions: Sequence[Session], clips: Sequence[Clip], seeds: Sequence[int]) -> list[Clip]:
-    """A take from each session, all of which write the same parts. `clips` have the chords."""
-    for writers in zip(*(session.writers for session in sessions), strict=True):
+def write_together(bands: Sequence[BandWriter], clips: Sequence[Clip], seeds: Sequence[int]) -> list[Clip]:
+    """A take from each writer, all of which write the same parts. `clips` have the chords."""
+    for writers in zip(*(band.writers for band in bands), strict=True):
         clips = write_part(writers, clips, seeds)
-    return [session.landed(clip) for session, clip in zip(sessions, clips, strict=True)]
+    return [band.landed(clip) for band, clip in zip(bands, clips, strict=True)]
 
 
 def is_quantised(clip: Clip) -> bool:

@@ -14,9 +14,9 @@ from ..music.grid import STEP, STEPS, bar_index, bar_line_before
 from ..music.note import Note
 from ..music.progression import Progression, beat_lines, to_chord_track
 from .company import Company
+from .features import MAX_WINDOW_STEPS, Problem
 from .gap import Gap
 from .marks import Marks
-from .problem import MAX_WINDOW_STEPS, Problem
 
 MAX_WINDOW_BARS = 28
 _ENOUGH_ONSETS = 8  # fewer say nothing about a clip's grid
@@ -25,7 +25,7 @@ _GRIDS = {12: (12,), 6: (6, 18), 3: (3, 9, 15, 21), 8: (8, 16), 4: (4, 20)}
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class Context:
     clip: Clip
     gap: Gap
     notes: Sequence[Note]  # of part 0, outside the gap

@@ -10,10 +10,10 @@ import numpy as np
 from ..music.encoded import PITCH
 from ..music.key import Key
 from ..runtime.runner import Runner
+from .constraints import Constraints
 from .decode import decode
+from .features import MAX_GAP_BARS, Problem
 from .marks import Marks
-from .problem import MAX_GAP_BARS, Problem
-from .ruling import Ruling
 
 # What the temperature is multiplied by. A short gap with music after it must arrive there, so it is written coolly;
 # this goes by its bars. A long or open one that is written coolly repeats its own bars far more than real music does.
@@ -25,54 +25,56 @@ _STRETCHES_A_PART = 2**12  # so that each part and stretch has its own stream of
 
 
 @dataclass(frozen=True, eq=False)
-class Filling:
+class PartRequest:
     """All that one take of one part is written from. Takes that have the same one share their first stretch's work."""
 
-    ruling: Ruling
+    constraints: Constraints
     marks: Marks
     key_is_known: bool  # or else it is detected afresh around each stretch
     departs: bool = True  # see `decode`
     focus: float = 1.0  # a share of the temperature
 
     def stretch_marks(self, stretch: range) -> Marks:
-        controls, around, marks = self.ruling.controls, self.ruling.around, self.marks
+        controls, around, marks = self.constraints.controls, self.constraints.around, self.marks
         if controls.swell:
             run = next(run for run in around.gap.runs if stretch.start in run)
             way_there = (stretch.stop - run.start) / (len(run) + 0.5)
             return replace(marks, notes_per_beat=controls.swell[0] ** (1 - way_there) * controls.swell[1] ** way_there)
         usual = around.notes_per_beat(stretch) if controls.density else None
-        if controls.density or not (len(around.shown) or self.ruling.inside.notes or marks.way.onsets):
+        if controls.density or not (len(around.shown) or self.constraints.inside.notes or marks.way.onsets):
             usual = marks.notes_per_beat or usual or _USUAL_NOTES_PER_BEAT[marks.role]
             marks = replace(marks, notes_per_beat=usual * (controls.density or 1))
         return replace(marks, ends_phrase=controls.ending and stretch[-1] == around.gap.runs[-1][-1])
 
     def transposition(self, problem: Problem) -> int:
         """Onto the white keys, and by octaves into the model's registers."""
-        ruling = self.ruling
-        key: Key = (None if self.key_is_known else problem.detected_key()) or ruling.key
-        heard = next(p for p in (ruling.inside.encoded[:, PITCH], problem.own[:, PITCH], ruling.pitches) if len(p))
-        middle = 60 if ruling.drums else float(np.median(heard))
+        constraints = self.constraints
+        key: Key = (None if self.key_is_known else problem.detected_key()) or constraints.key
+        heard = next(
+            p for p in (constraints.inside.encoded[:, PITCH], problem.own[:, PITCH], constraints.pitches) if len(p)
+        )
+        middle = 60 if constraints.drums else float(np.median(heard))
         return key.to_white_keys + 12 * int((np.clip(middle, *_MIDDLE) - middle) / 12)
 
 
-def fill(
-    runner: Runner, fillings: Sequence[Filling], seeds: Sequence[int], temperature: float, part: int
+def write_gap(
+    runner: Runner, requests: Sequence[PartRequest], seeds: Sequence[int], temperature: float, part: int
 ) -> list[np.ndarray]:
     """Each take's encoded notes, kept ones included, in the clip's own steps. All have the same gap."""
-    first = fillings[0]
-    around = first.ruling.around
+    first = requests[0]
+    around = first.constraints.around
     written: list[list[np.ndarray]] = [[] for _ in seeds]
-    for number, stretch in enumerate(around.stretches(1 if first.ruling.controls.swell else MAX_GAP_BARS)):
-        shared: dict[Filling, tuple[Problem, int]] = {}
+    for number, stretch in enumerate(around.stretches(1 if first.constraints.controls.swell else MAX_GAP_BARS)):
+        shared: dict[PartRequest, tuple[Problem, int]] = {}
         problems, rules = [], []
-        for filling, seed, notes in zip(fillings, seeds, written, strict=True):
-            ruling, marks = filling.ruling, filling.stretch_marks(stretch)
-            if notes or filling not in shared:
-                problem = ruling.around.problem(stretch, notes, marks)
-                shared[filling] = problem, filling.transposition(problem)
-            problems.append(shared[filling])
-            frozen = ruling.inside.frozen_beats(ruling.controls.amount, seed)
-            rules.append(ruling.rules(stretch, marks.notes_per_beat, frozen, notes))
+        for request, seed, notes in zip(requests, seeds, written, strict=True):
+            constraints, marks = request.constraints, request.stretch_marks(stretch)
+            if notes or request not in shared:
+                problem = constraints.around.problem(stretch, notes, marks)
+                shared[request] = problem, request.transposition(problem)
+            problems.append(shared[request])
+            frozen = constraints.inside.frozen_beats(constraints.controls.amount, seed)
+            rules.append(constraints.rules(stretch, marks.notes_per_beat, frozen, notes))
         bars = next(len(run) for run in around.gap.runs if stretch.start in run)
         focus = np.interp(bars, list(_FOCUS), list(_FOCUS.values())) if problems[0][0].leads_somewhere else _OPEN
         stream, departs = part * _STRETCHES_A_PART + number, first.departs and not number

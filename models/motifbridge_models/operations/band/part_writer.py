@@ -12,10 +12,10 @@ from ...figures.choice import figures_for
 from ...figures.realise import Room, realise
 from ...harmony.keys import read_key
 from ...inpaint.company import band_notes
-from ...inpaint.filling import Filling, fill
+from ...inpaint.constraints import Controls
 from ...inpaint.gap import Gap
 from ...inpaint.performance import perform
-from ...inpaint.ruling import Controls
+from ...inpaint.writing import PartRequest, write_gap
 from ...music.clip import Clip
 from ...music.encoded import encode_array
 from ...music.feel import without_clashes
@@ -26,11 +26,11 @@ from ...music.note import Note, in_order
 from ...music.take import Ask
 from ...music.track import Track
 from ...runtime.runners import Runners
-from .casting import OPENING_BARS, Casting, Hearing
 from .direction import Direction
 from .drums import on_own_kit, with_crash, with_fill
 from .dynamics import levelled, swell
 from .harmony import heard_chords
+from .part_plan import OPENING_BARS, Hearing, PartPlan
 
 _ROOM_SHIFTS = (0, 3, -3)  # give other inversions
 _UNASKED_FILL = 0.15  # less energy than one that is asked for
@@ -54,7 +54,7 @@ class PartWriter:
     # By the identity of a track or a clip, which is kept too, so that no other can take its identity.
     _encoded: dict[int, tuple[Track, np.ndarray]] = field(default_factory=dict)
     _hearings: dict[int, tuple[Clip, Hearing]] = field(default_factory=dict)
-    _fillings: dict[int, Filling] = field(default_factory=dict)
+    _requests: dict[int, PartRequest] = field(default_factory=dict)
 
     @cached_property
     def alone(self) -> Clip:
@@ -100,47 +100,47 @@ class PartWriter:
         """Whether it takes nothing from how the part has played."""
         return self._opens_with_a_figure or not self.alone.notes
 
-    def prepared(self, clip: Clip, seed: int) -> tuple[Casting, Filling | None]:
-        """For one take, whose clip has the parts written so far. There is no Filling if nothing is left to write."""
+    def prepared(self, clip: Clip, seed: int) -> tuple[PartPlan, PartRequest | None]:
+        """For one take, whose clip has the parts written so far. There is no request if nothing is left to write."""
         if id(clip) not in self._hearings:
             self._hearings[id(clip)] = clip, self._hearing(clip)
         _, hearing = self._hearings[id(clip)]
-        casting = self._casting(clip, hearing, seed)
-        if not casting.gap.runs:
-            return casting, None
-        if casting is not self._usual or casting.differs_by(seed):
-            return casting, casting.filling(hearing, seed)
-        if id(clip) not in self._fillings:
-            self._fillings[id(clip)] = casting.filling(hearing, seed)
-        return casting, self._fillings[id(clip)]
+        plan = self._plan(clip, hearing, seed)
+        if not plan.gap.runs:
+            return plan, None
+        if plan is not self._usual or plan.differs_by(seed):
+            return plan, plan.request(hearing, seed)
+        if id(clip) not in self._requests:
+            self._requests[id(clip)] = plan.request(hearing, seed)
+        return plan, self._requests[id(clip)]
 
-    def finished(self, clip: Clip, casting: Casting, filling: Filling | None, written: np.ndarray, seed: int) -> Clip:
-        new = casting.outside if casting.opened else []
-        if filling:
-            new = [*new, *perform(filling.ruling, casting.feel, written, seed)]
-        return self._placed(clip, casting, new, seed) if filling or new else clip
+    def finished(self, clip: Clip, plan: PartPlan, request: PartRequest | None, written: np.ndarray, seed: int) -> Clip:
+        new = plan.outside if plan.opened else []
+        if request:
+            new = [*new, *perform(request.constraints, plan.feel, written, seed)]
+        return self._placed(clip, plan, new, seed) if request or new else clip
 
-    def _placed(self, clip: Clip, casting: Casting, new: Sequence[Note], seed: int) -> Clip:
+    def _placed(self, clip: Clip, plan: PartPlan, new: Sequence[Note], seed: int) -> Clip:
         direction, gap = self.direction, self._open_gap
         staying = self.staying
         if self.starts_afresh:
-            new = without_clashes(new, staying, casting.monophonic)
-        if self.starts_afresh and not casting.opened:
+            new = without_clashes(new, staying, plan.monophonic)
+        if self.starts_afresh and not plan.opened:
             new = [note._replace(velocity=Note(0, 0, 0).velocity) for note in new]  # the feel model plays them later
         elif not self.starts_afresh and not direction.controls.keep:
-            new = levelled(new, staying, set(casting.inside.notes), gap, direction.energy)
-        if casting.role == "drums" and not (direction.controls.keep or casting.inside.notes):
-            new = gap.split(self._with_fills(in_order([*staying, *new]), casting, seed))[1]
+            new = levelled(new, staying, set(plan.inside.notes), gap, direction.energy)
+        if plan.role == "drums" and not (direction.controls.keep or plan.inside.notes):
+            new = gap.split(self._with_fills(in_order([*staying, *new]), plan, seed))[1]
         return clip.with_part(self.part, in_order([*staying, *new]))
 
-    def _with_fills(self, beat: tuple[Note, ...], casting: Casting, seed: int) -> tuple[Note, ...]:
+    def _with_fills(self, beat: tuple[Note, ...], plan: PartPlan, seed: int) -> tuple[Note, ...]:
         """At the ends of phrases, in the last bar if that is asked for, and as a roll in most takes that build."""
-        direction, last, kit = self.direction, self.runs[-1][-1], casting.pitches
+        direction, last, kit = self.direction, self.runs[-1][-1], plan.pitches
         energy = 0.5 if direction.energy is None else direction.energy
-        for bar in casting.phrase_ends(seed):
+        for bar in plan.phrase_ends(seed):
             beat = with_fill(beat, self.alone, bar, kit, energy - _UNASKED_FILL, seed // 2 + bar)
             beat = with_crash(beat, self.alone.meter.start(bar + 1 if bar < last else self.runs[-1].start), kit)
-        rolls = bool(casting.controls.swell) and seed % 3 > 0 and not direction.fill
+        rolls = bool(plan.controls.swell) and seed % 3 > 0 and not direction.fill
         return with_fill(beat, self.alone, last, kit, energy, seed, rolls) if direction.fill or rolls else beat
 
     @cached_property
@@ -151,23 +151,23 @@ class PartWriter:
     def staying(self) -> list[Note]:
         return self._open_gap.split(self.alone.notes)[0]
 
-    def _cast(self, clip: Clip, gap: Gap, key: Key, opened: bool = False) -> Casting:
+    def _planned(self, clip: Clip, gap: Gap, key: Key, opened: bool = False) -> PartPlan:
         ways = self.runners.get("inpaint", self.ask.style).table("ways")
-        return Casting(clip, gap, self.ask, self.direction, self._controls, key, opened, ways, self.solo)
+        return PartPlan(clip, gap, self.ask, self.direction, self._controls, key, opened, ways, self.solo)
 
     @cached_property
-    def _usual(self) -> Casting | None:
-        return None if self.starts_afresh else self._cast(self.alone, self._open_gap, self.key or Key(0))
+    def _usual(self) -> PartPlan | None:
+        return None if self.starts_afresh else self._planned(self.alone, self._open_gap, self.key or Key(0))
 
-    def _casting(self, clip: Clip, hearing: Hearing, seed: int) -> Casting:
+    def _plan(self, clip: Clip, hearing: Hearing, seed: int) -> PartPlan:
         if self._usual:
             return self._usual
         key = self.key or read_key(clip) or Key(0)
         empty, (run, *rest) = self.alone.changed(parts=[()]), self.runs
         if not (notes := self._opening(clip, hearing, seed) if self._opens_with_a_figure else ()):
-            return self._cast(empty, self.gap, key)
+            return self._planned(empty, self.gap, key)
         left = [run for run in (run[OPENING_BARS:], *rest) if run]
-        return self._cast(self.alone.changed(parts=[notes]), Gap.of(left, empty), key, opened=True)
+        return self._planned(self.alone.changed(parts=[notes]), Gap.of(left, empty), key, opened=True)
 
     def _opening(self, clip: Clip, hearing: Hearing, seed: int) -> tuple[Note, ...]:
         """A starter figure in the gap's first bars. The key and range may leave nothing of it."""
@@ -208,15 +208,17 @@ def write_part(writers: Sequence[PartWriter], clips: Sequence[Clip], seeds: Sequ
     """Each take's clip, with its writer's part written. Takes with the same bars left to write are one batch."""
     first = writers[0]
     prepared = [writer.prepared(clip, seed) for writer, clip, seed in zip(writers, clips, seeds, strict=True)]
-    batches: dict[Hashable, dict[int, Filling]] = {}
-    for take, (casting, filling) in enumerate(prepared):
-        if filling:
-            batches.setdefault((casting.gap.runs, casting.opened), {})[take] = filling
+    batches: dict[Hashable, dict[int, PartRequest]] = {}
+    for take, (plan, request) in enumerate(prepared):
+        if request:
+            batches.setdefault((plan.gap.runs, plan.opened), {})[take] = request
     runner, written = first.runners.get("inpaint", first.ask.style), dict[int, np.ndarray]()
     for batch in batches.values():
-        notes = fill(runner, list(batch.values()), [seeds[take] for take in batch], first.ask.temperature, first.part)
+        notes = write_gap(
+            runner, list(batch.values()), [seeds[take] for take in batch], first.ask.temperature, first.part
+        )
         written |= zip(batch, notes, strict=True)
     return [
-        writers[take].finished(clips[take], casting, filling, written.get(take, _NOTHING), seeds[take])
-        for take, (casting, filling) in enumerate(prepared)
+        writers[take].finished(clips[take], plan, request, written.get(take, _NOTHING), seeds[take])
+        for take, (plan, request) in enumerate(prepared)
     ]
