@@ -14,7 +14,7 @@ from motifbridge_models.music.errors import MotifbridgeError
 from motifbridge_models.music.key import Key
 from motifbridge_models.music.meter import Meter
 from motifbridge_models.music.note import Note
-from motifbridge_models.music.take import Ask, Take
+from motifbridge_models.music.take import SHORT_SEEDS, Ask, Take
 from motifbridge_models.music.track import closing_bar_line
 from motifbridge_models.runtime.styles import existing_style
 
@@ -145,7 +145,7 @@ def asked(values: Mapping[str, Any]) -> Ask:
         low=low,
         high=high,
         takes=values.get("takes", 1),
-        seed=values.get("seed", secrets.randbelow(10**6)),
+        seed=values.get("seed", secrets.randbelow(SHORT_SEEDS)),
         temperature=values["temperature"],
         style=values.get("style"),
     )

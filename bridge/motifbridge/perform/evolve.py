@@ -14,11 +14,11 @@ from motifbridge_models.music.clip import Clip
 from motifbridge_models.music.errors import MotifbridgeError
 from motifbridge_models.music.key import Key
 from motifbridge_models.music.note import in_order
-from motifbridge_models.music.take import Ask, Take, whole_span
+from motifbridge_models.music.take import SHORT_SEEDS, Ask, Take, whole_span
 
 from ..job import Job
 from ..playback.pattern import Pattern, Route
-from .stage import SHORT_SEEDS, Stage
+from .stage import Stage
 
 log = logging.getLogger(__name__)
 

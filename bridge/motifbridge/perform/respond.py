@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from motifbridge_models.music.errors import MotifbridgeError
-from motifbridge_models.music.take import Ask
+from motifbridge_models.music.take import SHORT_SEEDS, Ask
 
 from ..job import Job
 from ..playback.pattern import Pattern, Route
 from .capture import EARLY_BEATS, Capture
-from .stage import SHORT_SEEDS, Stage
+from .stage import Stage
 
 log = logging.getLogger(__name__)
 

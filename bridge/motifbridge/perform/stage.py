@@ -10,8 +10,6 @@ from ..job import Job
 from ..playback.player import Player
 from ..playback.ports import Ports
 
-SHORT_SEEDS = 10**6  # six digits can be read off and typed
-
 
 @dataclass
 class Stage:

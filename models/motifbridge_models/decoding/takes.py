@@ -18,9 +18,6 @@ SEEDS = 2**24  # whole numbers below this survive as OSC floats
 # A take with one of the top seeds now and then refuses the likeliest choice. They replace duplicates,
 # which a very predictable clip would otherwise give for every seed.
 FIRST_DEPARTING_SEED = SEEDS - 2**18
-# The seeds that people type, and the random one of a first take, lie below this. Nearly all later takes' lie above,
-# so those can be bolder where the first should be the plain reading.
-FIRST_LATER_SEED = 10**6
 TWIN = 0.9  # two takes this alike sound like one
 _AT_ONCE = 16  # memory grows with the takes written together, and on a CPU more would be no faster
 _MOST_QUARTERS = 128 * 256 * 4  # over all takes and parts: the most takes of the longest `extend` of one part

@@ -9,10 +9,11 @@ from itertools import groupby
 
 import numpy as np
 
-from ..decoding.takes import FIRST_DEPARTING_SEED, FIRST_LATER_SEED
+from ..decoding.takes import FIRST_DEPARTING_SEED
 from ..music.genre import LEARNED_GENRES
 from ..music.key import Key
 from ..music.progression import BASS
+from ..music.take import SHORT_SEEDS
 from ..runtime.batching import DISCOURAGED
 from ..runtime.runner import Runner
 from . import sheet as columns
@@ -68,7 +69,7 @@ class Plan:
         if not self.wishes.variety:
             return False
         if (self.were == CHORDS).all():
-            return bool(seed >= FIRST_LATER_SEED and seed % 3 and self.sheet[:, columns.TUNE].any())
+            return bool(seed >= SHORT_SEEDS and seed % 3 and self.sheet[:, columns.TUNE].any())
         return seed >= FIRST_DEPARTING_SEED or np.random.default_rng([seed, 99]).random() < self.wishes.variety
 
     def _most_typical(self, runner: Runner) -> np.ndarray:

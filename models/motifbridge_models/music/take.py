@@ -11,6 +11,8 @@ from .key import Key
 from .note import Note, in_order
 
 Span = tuple[int, int]  # ticks: start <= tick < end
+# A first take's random seed has six digits, so that it can be read off and typed. Nearly all later takes' are longer.
+SHORT_SEEDS = 10**6
 
 
 @dataclass(frozen=True)
