@@ -10,7 +10,7 @@ import motifbridge
 from motifbridge import Clip, MotifbridgeError, Note
 from motifbridge.examples import MELODY, PIANO
 from motifbridge_models.evaluation.copying import by_bar, note_f1
-from motifbridge_models.inpaint import request
+from motifbridge_models.inpaint import writing
 from motifbridge_models.inpaint.decode import decode
 from tests.support.music import BAR, played, restrikes, tune
 
@@ -62,7 +62,7 @@ def test_a_long_gap_is_written_more_freely_than_a_short_one(monkeypatch):
         temperatures.append(arguments[5])
         return decode(*arguments)
 
-    monkeypatch.setattr(request, "decode", spy)
+    monkeypatch.setattr(writing, "decode", spy)
     motifbridge.inpaint(tune(24), gap="2-3,6-9,12-19", temperature=1, seed=1)
     assert temperatures == pytest.approx([0.6, 0.9, 1.2, 1.2])
 

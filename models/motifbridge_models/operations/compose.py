@@ -26,7 +26,7 @@ _SLOWEST, _FASTER = 52, 10.5  # the tempo at no arousal, and for each point of i
 _LOW, _HIGH = 60, 80  # a melody's usual range, which `octave` moves
 _MOST_BARS = 64
 _SHOWN_AS_THEY_TURNED_OUT = ("key", "meter", "bars", "tempo", "low", "high")
-_FOR_A_BAND = ("colour", "density", "fill", "swing")  # the melody model reads none of these
+_FOR_A_TUNE = ("chords", "genre", "energy", "playing", "instrument", "octave")  # a lone melody ignores any others
 
 
 def compose(
@@ -70,8 +70,8 @@ def compose(
         takes = arranged(runners, clip.with_part(0, ()), ask, _parts(clip, roles), bars, direction, tunes)
         return [_over(take, clip, _details(mood, take, bars, ask)) for take in takes]
     takes = _melodies(runners, clip, ask, request, arousal, bool(direction.chords))
-    ignored = [*(name for name in _FOR_A_BAND if parameters.get(name)), *direction.ways["melody"], *direction.unused]
-    ignored += ["style"] * bool(ask.style)
+    ignored = sorted(name for name, value in parameters.items() if value and name not in _FOR_A_TUNE)
+    ignored += [*direction.ways["melody"], *direction.unused, *["style"] * bool(ask.style)]
     return [_over(take, take.base, _details(mood, take, bars, ask)).noting(ignored) for take in takes]
 
 
