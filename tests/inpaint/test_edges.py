@@ -4,6 +4,7 @@ import pytest
 
 import motifbridge
 from motifbridge import Clip, Note, Track
+from motifbridge_models.inpaint.gap import Gap
 from motifbridge_models.music.line import is_monophonic
 from motifbridge_models.music.meter import Meter
 from motifbridge_models.music.note import in_order
@@ -207,3 +208,10 @@ def test_a_note_played_early_does_not_strike_one_that_ends_by_the_bar_line():
     for each in (clip, played()):
         for take in motifbridge.extend(each, bars=1, takes=8, low=60, high=64, seed=1):
             assert not [pair for pair in restrikes(take.clip.notes) if pair[1] in take.notes]
+
+
+def test_a_chord_pushed_into_the_bar_after_the_gap_is_heard_there():
+    pushed = [Note(pitch, 2 * BAR - 480, BAR + 480) for pitch in (62, 65, 69)]
+    clip = Clip([*(Note(pitch, 0, BAR) for pitch in (60, 64, 67)), *pushed])
+    heard = Gap.of([range(2, 3)], clip).without_pushes(clip.notes)
+    assert heard[3:] == tuple(Note(note.pitch, 2 * BAR, BAR) for note in pushed)

@@ -11,7 +11,7 @@ from itertools import filterfalse
 from ..music.clip import Clip
 from ..music.errors import MotifbridgeError, quoted
 from ..music.meter import EARLY, QUARTER
-from ..music.note import Note
+from ..music.note import Note, in_order
 from ..music.pushes import pushed_into, starting_between
 from ..music.take import Span
 
@@ -68,6 +68,13 @@ class Gap:
         """Of ordered notes: those that stay, and those that are replaced."""
         replaced = [note for span in self.spans for note in starting_between(notes, *span) if self.replaces(note)]
         return list(filterfalse(set(replaced).__contains__, notes)), replaced
+
+    def without_pushes(self, staying: Sequence[Note]) -> Sequence[Note]:
+        """With those pushed out of a run on their own bar line, where the model hears them: a run itself is hidden."""
+        if not self.pushed_out:
+            return staying
+        lines = {note: min(end for _, end in self.edges if end > note.start) for note in self.pushed_out}
+        return in_order(n._replace(start=lines[n], duration=n.end - lines[n]) if n in lines else n for n in staying)
 
     def held_through(self, notes: Sequence[Note]) -> list[range]:
         """The runs in which one of these notes, which stay, leaves a single voice nothing to play."""

@@ -98,8 +98,17 @@ class BandWriter:
             swing = direction.swing if direction.swing is not None else genre.swing if genre and not company else 0
             energy = direction.energy if direction.energy is not None else genre.energy if genre else 0.5
             steady = is_quantised(self.clip) if company else not genre or genre.programmed
-            manner = {"swing": swing, "energy": energy, "genre": genre, "keep_timing": steady}
-            (done,) = perform(self.runners, [done], fresh, [seed], temperature=self.ask.temperature, **manner)  # type: ignore[arg-type]
+            (done,) = perform(
+                self.runners,
+                [done],
+                fresh,
+                [seed],
+                temperature=self.ask.temperature,
+                swing=swing,
+                energy=energy,
+                genre=genre,
+                keep_timing=steady,
+            )
         if direction.swing and (rest := set(self.parts) - set(fresh)):
             (done,) = perform(
                 self.runners, [done], rest, [seed], amount=0, swing=direction.swing, energy=None, pedal=False

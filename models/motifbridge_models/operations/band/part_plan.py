@@ -158,7 +158,7 @@ class PartPlan:
     def _shown(self) -> np.ndarray:
         if self._as_earlier_pass:
             return self._was - [self.clip.meter.start(self.clip.bars + 1) // STEP, 0, 0]
-        return encode(self.outside, self.clip.meter) + self._lift
+        return encode(self.gap.without_pushes(self.outside), self.clip.meter) + self._lift
 
     @cached_property
     def monophonic(self) -> bool:
