@@ -9,7 +9,7 @@ from ...music.kit import KIT_PIECES, PIECE_OF_PITCH
 from ...music.track import ROLES, Role
 from .corpus import BASS, BLOCK_CHORDS, BRIDGE, MELODY, PIANO, Part
 
-_ROLE_ODDS: dict[Role, float] = {"melody": 0.24, "counter": 0.06, "chords": 0.32, "bass": 0.21, "drums": 0.17}
+_ROLE_ODDS: dict[Role, float] = {"melody": 0.22, "counter": 0.05, "chords": 0.3, "bass": 0.19, "drums": 0.24}
 _POP909_ODDS = {
     (MELODY, BRIDGE, PIANO): 0.36,
     (MELODY, PIANO): 0.05,

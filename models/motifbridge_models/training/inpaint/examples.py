@@ -40,8 +40,12 @@ _SEQUENCES = {
     *("beats", "beat_places", "beat_clock", "beat_present", "echo_beats"),
 }
 # How often the task is to refill bars, to continue, and to write a part from nothing.
-_BAND_TASKS, _SCORE_TASKS = (0.3, 0.42, 0.28), (0.68, 0.24, 0.08)
+_BAND_TASKS, _SCORE_TASKS = (0.34, 0.52, 0.14), (0.75, 0.23, 0.02)
 _REFILL, _CONTINUE, _FROM_NOTHING = range(3)
+# A new part stands or falls by its first bar or two, which are few among all the notes. So this share of the examples
+# are only the first notes of a part from nothing.
+_OPENINGS, _OPENING_STEPS = 0.4, 32
+_ARRANGED = ("lakh", "other")  # the corpora that they come from; "other" is a user's own files
 
 
 class Exercise(NamedTuple):
@@ -85,13 +89,15 @@ def _phrase_ends(piece: Piece) -> np.ndarray:
     return piece["phrase_ends"]
 
 
-def draw_exercise(piece: Piece, bars: int, rng: np.random.Generator, phrase_share: float = 0.06) -> Exercise | None:
+def draw_exercise(
+    piece: Piece, bars: int, rng: np.random.Generator, phrase_share: float = 0.06, is_opening: bool = False
+) -> Exercise | None:
     """None if the gap has too little to learn from. In `phrase_share` of the draws it ends a phrase, and says so."""
     corpus, all_lines, all_cues = corpus_of(piece), piece["bar_lines"].astype(np.int64), piece["cues"]
     is_band = corpus in ("lakh", "freedoom", "cc0-midis", "other")
     bars = min(bars, len(all_cues), max(MAX_WINDOW_STEPS // int(np.median(np.diff(all_lines))), 1))
     task = pick(_BAND_TASKS if is_band else _SCORE_TASKS, rng)
-    hidden, first = _mask(task, bars, rng)
+    hidden, first = (np.ones(bars, bool), 0) if is_opening else _mask(task, bars, rng)
     last = first + min(int(np.argmin(np.append(hidden[first:], False))), MAX_GAP_BARS)
 
     # Producers' gaps mostly start where phrases do, and now and then they ask for a fill or an ending.
@@ -204,6 +210,18 @@ def _drawn_pieces(pieces: Sequence[Piece], rng: np.random.Generator) -> Iterator
         yield from (pieces[number] for number in rng.choice(len(pieces), 256, p=weights / weights.sum()))
 
 
+def _examples_alike(songs: Iterator[Piece], rng: np.random.Generator) -> Iterator[Arrays]:
+    """From windows of one length."""
+    if is_opening := rng.random() < _OPENINGS:
+        bars, steps = int(rng.choice((4, 8, 8, 12))), _OPENING_STEPS
+    else:
+        lengths = (16, 8, int(rng.integers(1, 13)), int(rng.integers(13, 29)))
+        bars, steps = lengths[pick((0.45, 0.27, 0.17, 0.11), rng)], MAX_STEPS
+    for song in songs:
+        if exercise := draw_exercise(song, bars, rng, is_opening=is_opening and corpus_of(song) in _ARRANGED):
+            yield with_answer(*exercise, steps)
+
+
 def batches(
     pieces: Sequence[Piece], rng: np.random.Generator, groups: int = 3, group_size: int = 14, sorted_groups: int = 8
 ) -> Iterator[list[Arrays]]:
@@ -211,9 +229,7 @@ def batches(
     songs, waiting = _drawn_pieces(pieces, rng), list[list[Arrays]]()
     while True:
         while len(waiting) < groups * sorted_groups:
-            bars = (16, 8, int(rng.integers(1, 13)), int(rng.integers(13, 29)))[pick((0.45, 0.27, 0.17, 0.11), rng)]
-            exercises = filter(None, (draw_exercise(song, bars, rng) for song in songs))
-            examples = [with_answer(*exercise, MAX_STEPS) for exercise in islice(exercises, sorted_groups * group_size)]
+            examples = list(islice(_examples_alike(songs, rng), sorted_groups * group_size))
             examples.sort(key=lambda example: len(example["steps"]))
             waiting += [examples[first : first + group_size] for first in range(0, len(examples), group_size)]
         yield [stack_examples(waiting.pop(rng.integers(len(waiting)))) for _ in range(groups)]
