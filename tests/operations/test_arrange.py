@@ -105,3 +105,9 @@ def test_the_rules_hold_in_any_meter(clip, parameters):
 def test_a_bad_request_names_its_cause(clip, parameters, cause):
     with pytest.raises(MotifbridgeError, match=cause):
         motifbridge.arrange(clip, **parameters)
+
+
+def test_a_new_beat_crashes_only_where_a_phrase_opens():
+    takes = motifbridge.arrange(Clip(), add="drums", takes=16, temperature=1.5, seed=1)
+    crashes = {round(note.start / 240) for take in takes for note in take.notes if note.pitch in (49, 52, 55, 57)}
+    assert crashes and crashes <= {0, 64}

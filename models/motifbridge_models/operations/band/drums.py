@@ -10,12 +10,14 @@ from ...figures.choice import fills_for
 from ...figures.realise import landing, realise_fill
 from ...music.clip import Clip
 from ...music.feel import without_clashes
-from ...music.kit import CRASH, HAT, KICK, PIECE_OF_PITCH, SNARE, TOM
+from ...music.kit import CRASH, HAT, KICK, PERCUSSION, PIECE_OF_PITCH, SNARE, TOM
 from ...music.meter import EARLY, QUARTER, Meter
 from ...music.note import Note, in_order
 
 _GENERAL_MIDI = range(35, 83)
 _WHOLE_KIT = {36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 53, 54, 56, 57, 59, 62, 63, 64, 69, 70}
+_USUAL_PAD = {35: 36, 52: 49, 55: 49, 57: 49, 60: 62, 61: 63, 82: 70}  # for drums that few kits have
+_PHRASE_BARS = 4
 _FOR_FILLS = {38, 41, 43, 45, 47, 48, 49, 50}
 _ENERGY_STEPS = (0, 0.25, -0.2)  # so that takes have more fills to choose from
 _GHOST = 0.7  # of the velocity
@@ -32,7 +34,24 @@ def is_general_midi(notes: Sequence[Note]) -> bool:
 def kit_for(notes: Sequence[Note], fill: bool) -> set[int]:
     """A part keeps to its own drums, since another pad may hold any sound or none."""
     own = {note.pitch for note in notes}
-    return own | _FOR_FILLS if fill and is_general_midi(notes) else own or _WHOLE_KIT
+    return own | _FOR_FILLS if fill and is_general_midi(notes) else own or set(_GENERAL_MIDI)
+
+
+def tidied(beat: Sequence[Note], meter: Meter, allowed: Sequence[int], has_percussion: bool) -> list[Note]:
+    """A beat from nothing, on the pads that most kits have, and with crashes only where a phrase opens.
+
+    This comes after the writing. A drum that is barred during it is not left out: the next one up is struck instead.
+    """
+
+    def stays(note: Note) -> bool:
+        piece, bar = PIECE_OF_PITCH[note.pitch], meter.bar_at(note.start + EARLY)
+        if piece == CRASH:
+            return bar % _PHRASE_BARS == 1 and note.start - meter.start(bar) <= EARLY
+        return note.pitch in _WHOLE_KIT and (has_percussion or piece != PERCUSSION)
+
+    usual = {rare: pitch for rare, pitch in _USUAL_PAD.items() if pitch in allowed}
+    notes = {note[:2]: note for note in (n._replace(pitch=usual.get(n.pitch, n.pitch)) for n in beat)}
+    return list(filter(stays, notes.values())) or list(beat)
 
 
 def on_own_kit(figure: Sequence[Note], beat: Sequence[Note], meter: Meter) -> tuple[Note, ...]:

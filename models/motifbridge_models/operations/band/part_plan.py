@@ -27,7 +27,6 @@ from ...music.errors import MotifbridgeError
 from ...music.feel import Feel
 from ...music.grid import STEP, STEPS, bar_steps
 from ...music.key import Key
-from ...music.kit import PERCUSSION, PIECE_OF_PITCH
 from ...music.line import is_monophonic
 from ...music.note import Note, in_order, pitch_name
 from ...music.progression import Progression
@@ -182,10 +181,10 @@ class PartPlan:
             marks = replace(marks, notes_per_beat=len(self._was) * STEPS / np.ptp(self._gap_lines))
         way = self._way(marks, others, seed)
         around = Context(clip, self.gap, self.outside, self._shown, others, chords, self._cues(seed))
-        pitches, rules = self._suiting(self.pitches, way, others), None
+        pitches, rules = self._under_the_tune(self.pitches, others), None
         if hearing.source == "given" and self.role != "drums" and (direction.binds or self.is_new):
             is_block = self.role == "chords" and (self.is_new or self._is_block_chords)
-            in_range = self._suiting(self._range, way, others) if direction.binds else pitches
+            in_range = self._under_the_tune(self._range, others) if direction.binds else pitches
             rules = ChordRules(self.role, self.key, is_block or self.role == "bass", np.isin(range(PITCHES), in_range))
         # Where takes would be twins, some go by another density. A new part has its own way in each, and needs none.
         controls, is_set = self.controls, self.opened or not self.is_new
@@ -198,16 +197,14 @@ class PartPlan:
         marks, focus = replace(marks, way=way, chord_source=hearing.source), _FIGURE_FOCUS if self.opened else 1
         return PartRequest(constraints, marks, bool(self.ask.key), is_set and self.solo, focus)
 
-    def _suiting(self, pitches: list[int], way: Way, others: np.ndarray) -> list[int]:
-        """New chords keep below the top of the tune, and new drums to the pieces that their way of playing has."""
-        if not self.is_new or self.opened:
+    def _under_the_tune(self, pitches: list[int], others: np.ndarray) -> list[int]:
+        """New chords keep below the top of the tune, if that leaves them room."""
+        tune = _tune(others)
+        if not self.is_new or self.opened or self.role != "chords" or not len(tune) or self.direction.octave > 0:
             return pitches
-        suited = pitches
-        if self.role == "drums" and way.percussion == class_of("percussion", 0):
-            suited = [pitch for pitch in pitches if PIECE_OF_PITCH[pitch] != PERCUSSION]
-        if self.role == "chords" and len(tune := _tune(others)) and self.direction.octave <= 0:
-            suited = [pitch for pitch in pitches if pitch <= max(np.percentile(tune, 75), _LOWEST_CEILING)]
-        return suited if len(suited) > len(pitches) / 3 else pitches
+        ceiling = max(np.percentile(tune, 75), _LOWEST_CEILING)
+        under = [pitch for pitch in pitches if pitch <= ceiling]
+        return under if len(under) > len(pitches) / 3 else pitches
 
     def differs_by(self, seed: int) -> bool:
         """Whether that take has a PartRequest of its own, even where it hears what the others do."""

@@ -15,6 +15,7 @@ from ...inpaint.company import band_notes
 from ...inpaint.constraints import Controls
 from ...inpaint.gap import Gap
 from ...inpaint.performance import perform
+from ...inpaint.ways_of_playing import class_of
 from ...inpaint.writing import PartRequest, write_gap
 from ...music.clip import Clip
 from ...music.encoded import encode_array
@@ -27,7 +28,7 @@ from ...music.take import Ask
 from ...music.track import Track
 from ...runtime.runners import Runners
 from .direction import Direction
-from .drums import on_own_kit, with_crash, with_fill
+from .drums import on_own_kit, tidied, with_crash, with_fill
 from .dynamics import levelled, swell
 from .harmony import heard_chords
 from .part_plan import OPENING_BARS, Hearing, PartPlan
@@ -118,6 +119,8 @@ class PartWriter:
         new = plan.outside if plan.opened else []
         if request:
             new = [*new, *perform(request.constraints, plan.feel, written, seed)]
+        if request and plan.role == "drums" and plan.is_new and not plan.opened:
+            new = tidied(new, clip.meter, plan.pitches, request.marks.way.percussion != class_of("percussion", 0))
         return self._placed(clip, plan, new, seed) if request or new else clip
 
     def _placed(self, clip: Clip, plan: PartPlan, new: Sequence[Note], seed: int) -> Clip:
