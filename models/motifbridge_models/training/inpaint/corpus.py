@@ -76,6 +76,13 @@ def parts_of(piece: Piece, start: int = -(2**30), end: int = 2**30) -> list[Part
     return parts
 
 
+def with_role(piece: Piece, role: Role) -> Piece:
+    """With every part in that role."""
+    parts = piece["parts"].copy()
+    parts[:, 1] = ROLES.index(role)
+    return piece | {"parts": parts}
+
+
 def to_piece(song: Song, corpus: str = "other") -> Piece:
     clip = song.clip.with_roles(["drums" if n in song.drum_parts else None for n in range(len(song.clip.tracks))])
     notes = [encode(part, clip.meter) for part in clip.parts]

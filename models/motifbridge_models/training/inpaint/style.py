@@ -8,13 +8,16 @@ from pathlib import Path
 from shutil import rmtree
 from zlib import crc32
 
+import numpy as np
+
+from ...music.encoded import ONSET
 from ...music.errors import MotifbridgeError
 from ...music.files import MIDI_SUFFIXES, write_user_file
 from ...runtime.runner import shipped_weights
 from ...runtime.styles import data_folder, style_path
 from ..corpora.midi_folders import read_song
 from ..loop import Run, RunState, Trainer
-from .corpus import Piece, to_piece
+from .corpus import Piece, parts_of, to_piece, with_role
 from .examples import batches
 from .recipe import RECIPE
 
@@ -52,10 +55,21 @@ def read_folder(folder: Path) -> list[Piece]:
     return pieces
 
 
+def _also_as_tunes(pieces: list[Piece]) -> list[Piece]:
+    """A lone line that leaps is taken for an arpeggio, though its writer may call it a tune. It is learned as both."""
+    tunes = []
+    for piece in pieces:
+        (part, *others) = parts_of(piece)
+        if not others and part.role in ("chords", "counter") and np.diff(part.notes[:, ONSET]).all():
+            tunes.append(with_role(piece, "melody"))
+    return [*pieces, *tunes]
+
+
 def fine_tune(pieces: list[Piece], run: Run) -> RunState:
     """Every sixth file is held out, and the weights that suit those best are kept."""
     trainer = Trainer(_RECIPE, run)
-    trainer.fit([piece for number, piece in enumerate(pieces) if number % 6 != 1], pieces[1::6])
+    training = [piece for number, piece in enumerate(pieces) if number % 6 != 1]
+    trainer.fit(_also_as_tunes(training), _also_as_tunes(pieces[1::6]))
     return trainer.state
 
 
