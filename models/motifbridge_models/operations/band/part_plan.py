@@ -37,7 +37,8 @@ from .drums import kit_for
 
 _ROLE_RANGES = {"melody": (55, 86), "counter": (53, 88), "bass": (28, 55), "chords": (41, 84)}  # for a new part
 _REGISTER_MARGIN = 5  # semitones by which a part that is rewritten whole may pass its own range
-_UNDER_THE_TUNE, _LOWEST_CHORDS = 7, 56  # for the middle of a new chord part
+_BELOW_A_TUNE = ("chords", "counter")
+_UNDER_THE_TUNE, _LOWEST_CHORDS = 7, 56  # for the middle of such a part, when it is new
 _LOWEST_CEILING = 69  # for its top
 OPENING_BARS = 2  # that a starter figure plays before the model takes it up
 _PHRASE = 8  # bars
@@ -122,7 +123,11 @@ class PartPlan:
         if self._is_rewritten_whole:
             pitches = [note.pitch + shift for note in self.replaced]
             return ask.allowed(min(pitches) - _REGISTER_MARGIN, max(pitches) + _REGISTER_MARGIN)
-        return ask.allowed(*(limit + shift for limit in _ROLE_RANGES[self.role])) if self.is_new else ask.allowed()
+        if self.is_new:
+            return ask.allowed(*(limit + shift for limit in _ROLE_RANGES[self.role]))
+        if self.role == "bass":  # below its own notes and a bass guitar's, the instrument may have none
+            return ask.allowed(min(_ROLE_RANGES["bass"][0], *(note.pitch for note in self.known)) + min(shift, 0))
+        return ask.allowed()
 
     @cached_property
     def pitches(self) -> list[int]:
@@ -198,9 +203,15 @@ class PartPlan:
         return PartRequest(constraints, marks, bool(self.ask.key), is_set and self.solo, focus)
 
     def _under_the_tune(self, pitches: list[int], others: np.ndarray) -> list[int]:
-        """New chords keep below the top of the tune, if that leaves them room."""
+        """New chords and counter-lines keep below the top of the tune, if that leaves them room."""
         tune = _tune(others)
-        if not self.is_new or self.opened or self.role != "chords" or not len(tune) or self.direction.octave > 0:
+        if (
+            not self.is_new
+            or self.opened
+            or self.role not in _BELOW_A_TUNE
+            or not len(tune)
+            or self.direction.octave > 0
+        ):
             return pitches
         ceiling = max(np.percentile(tune, 75), _LOWEST_CEILING)
         under = [pitch for pitch in pitches if pitch <= ceiling]
@@ -250,9 +261,9 @@ class PartPlan:
         return self._in_register(way, others) if way.register else way
 
     def _in_register(self, way: Way, others: np.ndarray) -> Way:
-        """Within the range, and for chords, under the tune."""
+        """Within the range, and for chords and counter-lines, under the tune."""
         middle = way.value("register") - self.key.to_white_keys
-        if self.role == "chords" and len(tune := _tune(others)):
+        if self.role in _BELOW_A_TUNE and len(tune := _tune(others)):
             middle = min(middle, max(float(np.median(tune)) - _UNDER_THE_TUNE, _LOWEST_CHORDS))
         low, high = np.percentile(self.pitches, (15, 85))
         return way.having(register=np.clip(middle + 12 * self.direction.octave, low, high) + self.key.to_white_keys)
