@@ -136,3 +136,10 @@ def test_a_way_of_playing_is_played_on_the_parts_own_drums(kick, snare, hat):
 def test_low_and_high_bind_a_starter_figures_drums():
     (take,) = motifbridge.arrange(Clip(), add="drums", genre="house", low=40, high=50, seed=1)
     assert {note.pitch for note in take.notes} <= set(range(40, 51)) and take.notes
+
+
+def test_the_key_of_a_long_song_is_that_around_the_gap():
+    song = repeated(alone(PAD), 80)
+    song = song.changed(parts=[[n._replace(pitch=n.pitch + 2 * (n.start >= 48 * BAR)) for n in song.notes]])
+    early, late = (motifbridge.inpaint(song, gap=gap, seed=1)[0].key for gap in ("5", "75"))
+    assert {(tone + 2) % 12 for tone in early.pitch_classes} == late.pitch_classes

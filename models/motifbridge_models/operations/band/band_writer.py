@@ -28,6 +28,7 @@ from .harmony import heard_chords, plans
 from .part_writer import PartWriter, write_part
 
 _ORDER = ("chords", "drums", "bass", "melody", "counter")  # the bass then has both the harmony and the kick to follow
+_KEY_BARS = 16  # on each side
 _DRAW_TEMPERATURE = 0.7  # of the batch whose most typical take is temperature 0's
 
 
@@ -43,7 +44,11 @@ class BandWriter:
 
     @cached_property
     def key(self) -> Key | None:
-        return self.ask.key or read_key(self.clip)
+        """Of the bars around the gap, since a long song may change key."""
+        clip = self.clip
+        first, last = max(self.runs[0].start - _KEY_BARS, 1), min(self.runs[-1].stop + _KEY_BARS, clip.bars + 1)
+        is_long = last - first < clip.bars and not clip.progression
+        return self.ask.key or (is_long and read_key(clip.excerpt(first, last - first))) or read_key(clip)
 
     @cached_property
     def writers(self) -> list[PartWriter]:
