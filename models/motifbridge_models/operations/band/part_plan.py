@@ -187,7 +187,9 @@ class PartPlan:
         way = self._way(marks, others, seed)
         around = Context(clip, self.gap, self.outside, self._shown, others, chords, self._cues(seed))
         pitches, rules = self._under_the_tune(self.pitches, others), None
-        if hearing.source == "given" and self.role != "drums" and (direction.binds or self.is_new):
+        is_given = hearing.source == "given" and self.role != "drums" and (direction.binds or self.is_new)
+        # Under chords that are only heard, a new bass would now and then hold one note through them all.
+        if is_given or (chords and self.role == "bass" and self.is_new):
             is_block = self.role == "chords" and (self.is_new or self._is_block_chords)
             in_range = self._under_the_tune(self._range, others) if direction.binds else pitches
             rules = ChordRules(self.role, self.key, is_block or self.role == "bass", np.isin(range(PITCHES), in_range))
