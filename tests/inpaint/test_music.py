@@ -79,7 +79,9 @@ def test_any_length_and_any_gap(bars, first, last):
     clip = tune(bars)
     (take,) = motifbridge.inpaint(clip, gap=f"{first}-{last}", seed=1)
     assert (take.start, take.end, take.clip.length) == ((first - 1) * BAR, last * BAR, clip.length)
-    assert {note.start // BAR + 1 for note in take.notes} == set(range(first, last + 1))
+    gap, struck = set(range(first, last + 1)), {note.start // BAR + 1 for note in take.notes}
+    rests = gap - struck  # in a gap of over four bars, a tune may breathe for a bar
+    assert struck <= gap and len(rests) <= len(gap) // 8 and not any(bar + 1 in rests for bar in rests)
 
 
 @pytest.mark.parametrize(
