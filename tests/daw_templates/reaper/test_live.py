@@ -143,6 +143,7 @@ def test_several_items_evolve_on_their_own_channels_and_are_kept_together(live, 
     live.slide("drift", 1)
     live.click("Evolve")
     live.until(lambda: {data[0] for _, data in probe.heard[0]} >= {0x90, 0x91, 0x92, 0x99})
+    live.until("The loop is evolving")  # the first notes can sound before the panel has read the answer
     assert sounding(live) == {}
     live.until(lambda: stage.request("keep").takes[0].label != "original")
     live.click("Keep loop")
