@@ -3,6 +3,9 @@
 import os
 import subprocess
 import sys
+from itertools import islice
+
+import numpy as np
 
 from motifbridge import Clip
 from motifbridge_models.training.corpora.song import Song
@@ -29,3 +32,9 @@ def test_a_lone_line_that_leaps_is_also_learned_as_a_tune():
     leaps = Clip([(60 + 12 * (n % 2), 480 * n, 440, 90) for n in range(64)])
     pieces = style._also_as_tunes([to_piece(Song("leaps", leaps))])
     assert [parts_of(piece)[0].role for piece in pieces] == ["chords", "melody"]
+
+
+def test_files_with_a_rest_in_every_other_bar_still_give_examples():
+    stabs = Clip([(pitch, bar * 3840, 480, 90) for bar in range(0, 16, 2) for pitch in (60, 64, 67)])
+    updates = style._RECIPE.batches([to_piece(Song("stabs", stabs))], np.random.default_rng(0))
+    assert len(list(islice(updates, 8))) == 8

@@ -57,7 +57,7 @@ class _BoundStep:
         self._session, self._binding = session.session, session.session.io_binding()
         self.feeds = {name: np.ascontiguousarray(feeds[name]) for name in session.inputs}
         self.results = {name: np.empty_like(array, order="C") for name, array in results.items()}
-        # A ring is its own output. It is then changed in place, where a copy would take a third of a batch's time.
+        # A ring is its own output. It is then changed in place, and not copied at every step.
         self.results |= {f"next_{name}": self.feeds[name] for name in state if name.startswith(_RINGS)}
         self._copied = [(self.feeds[n], self.results[f"next_{n}"]) for n in state if not n.startswith(_RINGS)]
         for bind, arrays in ((self._binding.bind_input, self.feeds), (self._binding.bind_output, self.results)):

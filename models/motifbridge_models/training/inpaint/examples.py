@@ -44,7 +44,7 @@ _BAND_TASKS, _SCORE_TASKS = (0.34, 0.52, 0.14), (0.75, 0.23, 0.02)
 _REFILL, _CONTINUE, _FROM_NOTHING = range(3)
 # A new part stands or falls by its first bar or two, which are few among all the notes. So this share of the examples
 # are only the first notes of a part from nothing.
-_OPENINGS, _OPENING_STEPS = 0.4, 32
+_OPENINGS, _OPENING_STEPS, _MOST_DRAWS = 0.4, 32, 0.9
 _ARRANGED = ("lakh", "other")  # the corpora that they come from; "other" is a user's own files
 
 
@@ -218,7 +218,9 @@ def _examples_alike(songs: Iterator[Piece], rng: np.random.Generator) -> Iterato
         lengths = (16, 8, int(rng.integers(1, 13)), int(rng.integers(13, 29)))
         bars, steps = lengths[pick((0.45, 0.27, 0.17, 0.11), rng)], MAX_STEPS
     for song in songs:
-        if exercise := draw_exercise(song, bars, rng, is_opening=is_opening and corpus_of(song) in _ARRANGED):
+        # Never every draw: a user's files may have no part that plays throughout an opening.
+        opens = is_opening and corpus_of(song) in _ARRANGED and rng.random() < _MOST_DRAWS
+        if exercise := draw_exercise(song, bars, rng, is_opening=opens):
             yield with_answer(*exercise, steps)
 
 
